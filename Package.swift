@@ -1,0 +1,26 @@
+// swift-tools-version: 6.1
+import PackageDescription
+
+func system(_ name: String, pkgConfig: String, apt: String, brew: String) -> Target {
+  .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([apt]), .brew([brew])])
+}
+
+let package = Package(
+  name: "atrest",
+  platforms: [.macOS(.v15)],
+  targets: [
+    system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
+    system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
+    system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
+    system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
+    system("CZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
+
+    .target(name: "AtRestModel"),
+    .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
+    .target(name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CPlist", "CSQLite", "CZlib"]),
+
+    .target(name: "TestSupport", dependencies: ["AtRestFormats", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
+    .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
+  ],
+  swiftLanguageModes: [.v6]
+)

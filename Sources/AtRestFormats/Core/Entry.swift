@@ -1,0 +1,55 @@
+import AtRestSupport
+
+/// A file that can be opened again and again, wherever it is kept.
+package struct Entry: Sendable {
+  /// From the root of its container or archive, with `/` between components.
+  package var path: String
+  package var size: Int
+  /// The bytes that it takes up in the input. The work budget rests on this, since an archive can claim any `size`.
+  package var storedSize: Int
+  package var open: @Sendable () throws -> Content
+
+  package init(path: String, size: Int, storedSize: Int? = nil, open: @escaping @Sendable () throws -> Content) {
+    self.path = path
+    self.size = size
+    self.storedSize = storedSize ?? size
+    self.open = open
+  }
+
+  package init(path: String, bytes: [UInt8]) {
+    let source = MemorySource(bytes)
+    self.init(path: path, size: bytes.count) { .seekable(source) }
+  }
+
+  package var name: String { path.lastPathPart }
+
+  /// The first `limit` bytes.
+  package func head(_ limit: Int) throws -> ByteBuffer {
+    let buffer = ByteBuffer(capacity: min(size, limit, 1 << 20))
+    _ = try open().stream.fill(buffer, to: limit)
+    return buffer
+  }
+
+  /// All of a file that is expected to be small, such as a manifest.
+  package func load(limit: Int = 64 << 20) throws -> ByteBuffer {
+    let buffer = try head(limit + 1)
+    guard buffer.count <= limit else { throw ReadError(.limit, "\(name) is larger than \(limit >> 20) MiB") }
+    return buffer
+  }
+}
+
+// These split at the byte, not the `Character`: a combining mark after a slash must not hide it.
+extension String {
+  package var pathParts: [String] { utf8.split(separator: 0x2F).map { String(decoding: $0, as: UTF8.self) } }
+
+  package var lastPathPart: String {
+    utf8.lastIndex(of: 0x2F).map { String(decoding: utf8[$0...].dropFirst(), as: UTF8.self) } ?? self
+  }
+
+  /// The path of the enclosing folder, which is empty at the root.
+  package var parentPath: String {
+    utf8.lastIndex(of: 0x2F).map { String(decoding: utf8[..<$0], as: UTF8.self) } ?? ""
+  }
+
+  package func appendingPath(_ part: String) -> String { isEmpty ? part : part.isEmpty ? self : "\(self)/\(part)" }
+}

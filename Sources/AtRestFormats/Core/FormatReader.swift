@@ -1,0 +1,74 @@
+import AtRestSupport
+
+/// What a reader has to go on when it is asked whether some bytes are its format.
+package struct Probe {
+  /// All of the content, or its start if it is too large to hold.
+  package let bytes: Bytes
+  /// Whether `bytes` is all of it.
+  package let isComplete: Bool
+}
+
+/// Turns the bytes of one format into located values. It knows nothing of what is being looked for.
+///
+/// A reader throws `ReadError` at damage, after handing over what it could. The traversal then lists the gap and
+/// searches the bytes for whatever else can be decoded.
+package protocol FormatReader: Sendable {
+  /// The format in a few words, for listings and gaps.
+  var name: String { get }
+  var signature: Signature { get }
+  /// The suffixes of the files that belong to a file of this format, such as `-wal`.
+  var sidecarSuffixes: [String] { get }
+  /// Whether the format is text, so that reading it line by line loses names but no values.
+  var isText: Bool { get }
+
+  /// Asked of many values, so it should refuse quickly and without allocating.
+  /// `store` is there only if the bytes are a whole file.
+  func recognizes(_ probe: Probe, store: Store?) -> Bool
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws
+}
+
+extension FormatReader {
+  package var sidecarSuffixes: [String] { [] }
+  package var isText: Bool { false }
+}
+
+/// Which values a reader is asked about.
+package enum Signature {
+  /// Those that start with one of these bytes.
+  case firstByte([UInt8])
+  /// Whole files that no reader knows by their first byte.
+  case anyFile
+  /// Binary values that nothing else knows. Such a guess is never reported as damaged.
+  case guess
+
+  package static func firstCharacter(_ characters: String) -> Signature { .firstByte(Array(characters.utf8)) }
+}
+
+/// A reader that jumps about in its file, and so can take one of any size.
+package protocol SeekingReader: FormatReader {
+  func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws
+}
+
+extension SeekingReader {
+  package func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    try read(MemorySource(borrowing: bytes), store: store, with: traversal)
+  }
+}
+
+/// A reader that goes through its file once, and so can take one of any size, even out of a decompressor.
+package protocol StreamingReader: FormatReader {
+  func read(_ stream: any ByteStream, with traversal: Traversal) throws
+}
+
+extension StreamingReader {
+  package func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    try read(SourceStream(MemorySource(borrowing: bytes)), with: traversal)
+  }
+}
+
+/// Knows what a file is from the files around it, as `Cache.db` knows the URL of a body in `fsCachedData`.
+package protocol FileDescriber: Sendable {
+  /// The steps to put before each trail in the file, or nil if it is not such a file.
+  /// Asked only of files with something to report, so it may open their neighbours.
+  func leadingSteps(for store: Store) -> [OwnedStep]?
+}

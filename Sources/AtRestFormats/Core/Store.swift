@@ -1,0 +1,58 @@
+/// A file together with its sidecars, such as a database and its write-ahead log.
+package struct Store: Sendable {
+  package let main: Entry
+  /// By the suffix that each adds to the main file's name.
+  package let sidecars: [String: Entry]
+  /// Every file of the same container or archive.
+  package let neighbours: FileSet
+
+  package var path: String { main.path }
+  package var storedSize: Int { sidecars.values.reduce(main.storedSize) { $0 &+ $1.storedSize } }
+}
+
+/// The files of one container or archive, found by path.
+package final class FileSet: Sendable {
+  package let entries: [Entry]
+  private let indexByPath: [String: Int]
+
+  package init(_ entries: [Entry]) {
+    self.entries = entries
+    indexByPath = Dictionary(zip(entries.map(\.path), entries.indices)) { first, _ in first }
+  }
+
+  package subscript(path: String) -> Entry? { indexByPath[path].map { entries[$0] } }
+
+  /// The files directly in a folder.
+  package func entries(in folder: String) -> [Entry] { entries.filter { $0.path.parentPath == folder } }
+
+  /// Every entry exactly once, as a main file or as a sidecar, in the order of the main files.
+  package func stores(registry: FormatRegistry = .standard) -> [Store] {
+    var sidecars: [Int: [String: Entry]] = [:]
+    var mains: [Int] = []
+    for (index, entry) in entries.enumerated() {
+      // An archive can hold one path twice; the second stands alone.
+      if indexByPath[entry.path] == index, let (owner, suffix) = owner(of: entry.path, registry),
+        self.owner(of: entries[owner].path, registry) == nil
+      {
+        sidecars[owner, default: [:]][suffix] = entry
+      } else {
+        mains.append(index)
+      }
+    }
+    return mains.map { Store(main: entries[$0], sidecars: sidecars[$0] ?? [:], neighbours: self) }
+  }
+
+  /// The store whose main file has this path.
+  package func store(at path: String, registry: FormatRegistry = .standard) -> Store? {
+    guard let main = self[path] else { return nil }
+    let sidecars = registry.sidecarSuffixes.compactMap { suffix in self[path + suffix].map { (suffix, $0) } }
+    return Store(main: main, sidecars: Dictionary(uniqueKeysWithValues: sidecars), neighbours: self)
+  }
+
+  private func owner(of path: String, _ registry: FormatRegistry) -> (index: Int, suffix: String)? {
+    for suffix in registry.sidecarSuffixes where path.hasSuffix(suffix) {
+      if let index = indexByPath[String(path.dropLast(suffix.count))] { return (index, suffix) }
+    }
+    return nil
+  }
+}

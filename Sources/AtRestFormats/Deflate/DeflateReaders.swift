@@ -1,0 +1,109 @@
+import AtRestSupport
+
+/// A reader for deflate data in one of its three framings.
+protocol DeflateReader: StreamingReader {
+  static var framing: Inflater.Framing { get }
+  static var layer: StaticString { get }
+}
+
+extension DeflateReader {
+  var name: String { Self.layer.description }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    try read(inflating: InflatingStream(Self.framing, borrowing: bytes), with: traversal)
+  }
+
+  func read(_ stream: any ByteStream, with traversal: Traversal) throws {
+    try read(inflating: InflatingStream(Self.framing, from: stream), with: traversal)
+  }
+
+  private func read(inflating stream: InflatingStream, with traversal: Traversal) throws {
+    try traversal.at(.layer(Self.layer)) { try traversal.stream(stream) }
+    if !stream.unread.isEmpty {
+      // Not decoded by content: a long series of streams would count as that many nested layers.
+      let rest = Value(stream.unread, .bytes)
+      try traversal.visit(rest) { try traversal.decodeUnstructured(rest, isText: rest.isText) }
+    }
+  }
+}
+
+struct GzipReader: DeflateReader {
+  static let framing = Inflater.Framing.gzip
+  static let layer: StaticString = "gzip"
+  var signature: Signature { .firstByte([0x1F]) }
+
+  static func hasSignature(_ bytes: Bytes) -> Bool { bytes[0] == 0x1F && bytes[1] == 0x8B && bytes[2] == 8 }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { Self.hasSignature(probe.bytes) }
+}
+
+struct ZlibReader: DeflateReader {
+  static let framing = Inflater.Framing.zlib
+  static let layer: StaticString = "zlib"
+  /// Deflate with each of the window sizes.
+  var signature: Signature { .firstByte((0...7).map { $0 << 4 | 8 }) }
+
+  static func hasHeader(_ bytes: Bytes) -> Bool {
+    bytes[0] & 0x8F == 8 && bytes.bigEndian(UInt16.self, at: 0) % 31 == 0 && bytes[1] & 0x20 == 0
+  }
+
+  /// The header is only two bytes, and ordinary words pass it.
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    guard Self.hasHeader(probe.bytes), !probe.bytes.looksLikeText else { return false }
+    let trial = DeflateTrial(probe.bytes, framing: .zlib)
+    return trial.status == .finished || trial.isPlausibleStart
+  }
+}
+
+/// What `NSData.compressed(using: .zlib)` writes. It has no header, so it is known only by trying.
+struct RawDeflateReader: DeflateReader {
+  static let framing = Inflater.Framing.raw
+  static let layer: StaticString = "deflate"
+  var signature: Signature { .guess }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    guard Self.couldStartBlock(probe.bytes) else { return false }
+    let trial = DeflateTrial(probe.bytes, framing: .raw)
+    return trial.status == .finished
+      ? trial.consumed == probe.bytes.count || trial.consumed >= 64 : trial.isPlausibleStart
+  }
+
+  /// Refuses most noise without starting zlib.
+  private static func couldStartBlock(_ bytes: Bytes) -> Bool {
+    let isLast = bytes[0] & 1 == 1
+    // Short data is a single block, unless its writer flushed it.
+    let endsWithFlush = (4...9).contains { bytes.bigEndian(UInt32.self, at: bytes.count - $0) == 0xFFFF }
+    guard isLast || bytes.count > 256 || endsWithFlush else { return false }
+    switch bytes[0] >> 1 & 3 {
+    case 0: return bytes.littleEndian(UInt16.self, at: 1) == ~bytes.littleEndian(UInt16.self, at: 3)
+    // The seven zero bits that end a block of fixed codes, and the padding, reach into the last byte.
+    case 1: return !isLast || bytes.count >= 64 || bytes[bytes.count - 1] == 0
+    case 2: return bytes.count >= 16 && bytes[0] >> 3 < 30 && bytes[1] & 31 < 30
+    default: return false
+    }
+  }
+}
+
+/// The outcome of inflating the start of some bytes.
+struct DeflateTrial {
+  private static let sampleSize = 4096
+
+  let status: Inflater.Status
+  let consumed: Int
+  private let produced: Int
+
+  init(_ bytes: Bytes, framing: Inflater.Framing) {
+    let (inflater, output) = (Inflater(framing), ByteBuffer(capacity: Self.sampleSize))
+    var step = (consumed: 0, produced: 0, status: Inflater.Status.failed)
+    output.append(atMost: Self.sampleSize) { room in
+      step = inflater.inflate(bytes, into: room)
+      return step.produced
+    }
+    (consumed, produced, status) = step
+  }
+
+  /// Noise soon refers to bytes before the start, or hits an invalid code.
+  var isPlausibleStart: Bool {
+    produced == Self.sampleSize || (produced > 0 && consumed >= (status == .failed ? 256 : 40))
+  }
+}

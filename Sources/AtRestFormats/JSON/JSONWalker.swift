@@ -1,0 +1,148 @@
+import AtRestSupport
+
+/// Hands over the keys and values of one JSON value as it reads them, and stops at the first thing that is not JSON.
+struct JSONWalker {
+  /// Fewer numbers are unlikely to be the bytes of anything.
+  private static let shortestByteArray = 4
+
+  private let text: Bytes
+  private unowned(unsafe) let traversal: Traversal
+  private var position = 0
+
+  /// Returns how far it got, and whether that was the end of the value.
+  static func walk(_ text: Bytes, with traversal: Traversal) throws -> (consumed: Int, isComplete: Bool) {
+    var walker = JSONWalker(text: text, traversal: traversal)
+    let isComplete = try walker.value()
+    return (walker.position, isComplete)
+  }
+
+  private init(text: Bytes, traversal: Traversal) {
+    self.text = text
+    self.traversal = traversal
+  }
+
+  @inline(__always) static func isInLiteral(_ byte: UInt8) -> Bool {
+    byte.isAlphanumeric || byte == "-" || byte == "+" || byte == "."
+  }
+
+  /// The string whose opening quote is at `quote`. `end` is just past the closing one.
+  @inline(__always) static func string(in text: Bytes, at quote: Int) -> (content: Bytes, end: Int, isEscaped: Bool)? {
+    var (index, isEscaped) = (quote &+ 1, false)
+    while index < text.count {
+      // Eight bytes at a time: a byte of `x` is zero exactly where `(x - 1) & ~x` first sets a top bit.
+      let word = text.littleEndian(UInt64.self, at: index)
+      if word != 0 {
+        let (quotes, backslashes) = (word ^ 0x2222_2222_2222_2222, word ^ 0x5C5C_5C5C_5C5C_5C5C)
+        let ones: UInt64 = 0x0101_0101_0101_0101
+        let found = ((quotes &- ones) & ~quotes | (backslashes &- ones) & ~backslashes) & (ones << 7)
+        index &+= found.trailingZeroBitCount / 8
+        if found == 0 { continue }
+      }
+      if text[index] == "\"" { return (text.slice(quote &+ 1, index), index &+ 1, isEscaped) }
+      if text[index] == "\\" {
+        isEscaped = true
+        index &+= 1
+      }
+      index &+= 1
+    }
+    return nil
+  }
+
+  /// The next byte that is not white space.
+  @inline(__always) private mutating func peek() -> UInt8 {
+    position = text.skip(from: position, while: \.isWhitespace)
+    return text[position]
+  }
+
+  @inline(__always) private mutating func take(_ character: Unicode.Scalar) -> Bool {
+    guard peek() == character else { return false }
+    position &+= 1
+    return true
+  }
+
+  private mutating func value() throws -> Bool {
+    switch peek() {
+    case "{": return try object()
+    case "[": return try array()
+    case "\"":
+      guard let string = Self.string(in: text, at: position) else { return false }
+      position = string.end
+      if string.isEscaped {
+        try traversal.decoded(as: .text) { Escaping.backslash.decode(string.content, into: $0) }
+      } else {
+        try traversal.text(string.content)
+      }
+      return true
+    default:
+      let literal = text.slice(position, text.skip(from: position, while: Self.isInLiteral))
+      let isNumber = literal[0].isDigit || literal[0] == "-"
+      guard isNumber || literal.equals("true") || literal.equals("false") || literal.equals("null") else {
+        return false
+      }
+      position &+= literal.count
+      if isNumber || traversal.wantsLeaves { try traversal.visit(Value(literal, .number)) }
+      return true
+    }
+  }
+
+  private mutating func object() throws -> Bool {
+    position &+= 1
+    repeat {
+      if take("}") { return true }
+      guard peek() == "\"", let key = Self.string(in: text, at: position) else { return false }
+      let start = position
+      position = key.end
+      guard take(":") else {
+        position = start
+        return false
+      }
+      guard try key.isEscaped ? member(escapedName: key.content) : member(name: key.content) else { return false }
+    } while take(",")
+    return take("}")
+  }
+
+  @inline(__always) private mutating func member(name: Bytes) throws -> Bool {
+    var isComplete = false
+    try traversal.entry(.key("json", name)) { isComplete = try value() }
+    return isComplete
+  }
+
+  private mutating func member(escapedName: Bytes) throws -> Bool {
+    try traversal.withBuffer { name in
+      Escaping.backslash.decode(escapedName, into: name)
+      return try member(name: name.bytes)
+    }
+  }
+
+  private mutating func array() throws -> Bool {
+    position &+= 1
+    if peek().isDigit { try readAsBytes() }
+    var index = 0
+    repeat {
+      if take("]") { return true }
+      var isComplete = false
+      try traversal.at(.index("json", index)) { isComplete = try value() }
+      guard isComplete else { return false }
+      index &+= 1
+    } while take(",")
+    return take("]")
+  }
+
+  /// Node's `Buffer`, Dart's `Uint8List` and Swift's `[UInt8]` are all written as arrays of numbers.
+  private func readAsBytes() throws {
+    try traversal.withBuffer { bytes in
+      var ahead = self
+      repeat {
+        _ = ahead.peek()
+        let digits = text.slice(ahead.position, text.skip(from: ahead.position, while: \.isDigit))
+        guard (1...3).contains(digits.count),
+          let byte = UInt8(exactly: digits.reduce(0) { $0 * 10 + Int($1.hexValue) })
+        else { return }
+        bytes.append(byte)
+        ahead.position += digits.count
+      } while ahead.take(",")
+      guard bytes.count >= Self.shortestByteArray, ahead.take("]") else { return }
+      try traversal.at(.encoding("byte array")) { try traversal.guessing { try traversal.data(bytes.bytes) } }
+    }
+  }
+}

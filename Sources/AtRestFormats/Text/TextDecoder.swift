@@ -1,0 +1,121 @@
+import AtRestSupport
+
+/// Goes through free text line by line, and decodes the JSON, escapes and encoded runs in it.
+struct TextDecoder {
+  unowned(unsafe) let traversal: Traversal
+
+  func read(_ value: Value) throws {
+    let text = value.bytes
+    if text.count <= 512 {
+      let survey = TextSurvey(text)
+      if !survey.hasNewline { return try readLine(text, survey) }
+    } else if value.kind == .bytes, text.firstIndex(of: 0) != nil {
+      // Only its start is text.
+      try Carver(traversal: traversal).readCompressedStreams(in: value)
+    }
+    if text.firstIndex(of: 0x0A) == nil && value.origin.line == 1 { return try readLine(text, TextSurvey(text)) }
+    try readLines(text, firstLine: value.origin.line)
+  }
+
+  func readLines(_ text: Bytes, firstLine: Int) throws {
+    var (start, number) = (0, firstLine)
+    var endOfWrappedRun = 0
+    while start < text.count {
+      let end = text.firstIndex(of: 0x0A, from: start) ?? text.count
+      let line = text.slice(start, text[end - 1] == "\r" ? end - 1 : end)
+      try traversal.at(.position("text", "line", number)) {
+        if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
+          endOfWrappedRun = run.range.upperBound
+          try EncodedRuns(traversal: traversal).readWrapped(text.slice(run.range.lowerBound, run.range.upperBound))
+        }
+        // A line that is all part of a wrapped run would decode to a fragment of it.
+        let isInWrappedRun = start < endOfWrappedRun && WrappedRun.fills(line)
+        if !line.isEmpty && !isInWrappedRun { try traversal.text(line) }
+      }
+      (start, number) = (end + 1, number + 1)
+    }
+  }
+
+  private func readLine(_ line: Bytes, _ survey: TextSurvey) throws {
+    guard survey.hasJSONObject else { return try readEncodings(in: line, survey) }
+    var start = 0
+    while let object = JSONReader.firstObject(in: line, from: start) {
+      try readEncodings(in: line.slice(start, object))
+      var length = 1
+      try traversal.nested { length = try JSONWalker.walk(line.from(object), with: traversal).consumed }
+      start = object + max(1, length)
+    }
+    try readEncodings(in: line.from(start))
+  }
+
+  private func readEncodings(in text: Bytes) throws {
+    try readEncodings(in: text, TextSurvey(text))
+  }
+
+  private func readEncodings(in text: Bytes, _ survey: TextSurvey) throws {
+    if survey.hasEscapes, try readEscapes(in: text, survey) { return }
+    if survey.hasBase64Run { try EncodedRuns(traversal: traversal).readRuns(in: text) }
+    if survey.hasSpacedHex { try EncodedRuns(traversal: traversal).readSpacedHex(in: text) }
+  }
+
+  /// Returns whether the text was unescaped and decoded further, which covers its encoded runs too.
+  private func readEscapes(in text: Bytes, _ survey: TextSurvey) throws -> Bool {
+    var isCovered = false
+    for escaping in Escaping.allCases where survey.mayHold(escaping) {
+      try traversal.withBuffer { buffer in
+        guard escaping.decode(text, into: buffer) else { return }
+        try traversal.budget.decode(byteCount: buffer.count)
+        // Following every order of several escapings would take exponential time. The first is followed; the
+        // others are still searched, in case the first was no escaping at all and spoilt the value.
+        let isFollowed = !isCovered
+        isCovered = true
+        try traversal.at(.encoding(escaping.name)) {
+          try traversal.guessing {
+            try traversal.nested { try visitUnescaped(buffer.bytes, decodingFurther: isFollowed) }
+          }
+        }
+      }
+    }
+    return isCovered
+  }
+
+  private func visitUnescaped(_ bytes: Bytes, decodingFurther: Bool) throws {
+    var value = Value(bytes, .bytes)
+    value.isRewriteOfEnclosingValue = true
+    if decodingFurther { try traversal.visit(value) } else { try traversal.visit(value) {} }
+  }
+}
+
+/// Base64 or hex that is wrapped over several lines, as in MIME and PEM.
+private struct WrappedRun {
+  private static let narrowestLine = 16
+
+  let range: Range<Int>
+
+  static func fills(_ line: Bytes) -> Bool {
+    let line = line.trimmed
+    return line.skip(from: 0) { Base64.isDigit($0) || $0 == "=" } == line.count
+  }
+
+  init?(in text: Bytes, startingOn line: Bytes) {
+    let firstWidth = line.count - line.skipBack(from: line.count, while: Base64.isDigit)
+    guard firstWidth >= Self.narrowestLine, let lineStart = text.offset(of: line) else { return nil }
+    let start = lineStart + line.count - firstWidth
+    var end = start + firstWidth
+    var fullWidth: Int?
+    while text[end] == "\n" || (text[end] == "\r" && text[end + 1] == "\n") {
+      let next = text.skip(from: text[end] == "\r" ? end + 2 : end + 1) { $0 == " " || $0 == "\t" }
+      let nextEnd = text.skip(from: next, while: Base64.isDigit)
+      let width = nextEnd - next
+      // A word that starts the next line of prose is no continuation.
+      guard width > 0, text[nextEnd] != " ", text[nextEnd] != ":", width <= fullWidth ?? .max else { break }
+      // Wrapping keeps to whole groups; separate tokens on their own lines need not.
+      guard (fullWidth ?? firstWidth) % 4 == 0 || !Self.fills(line) else { break }
+      end = nextEnd
+      if width < fullWidth ?? Self.narrowestLine { break }
+      fullWidth = width
+    }
+    guard end > start + firstWidth else { return nil }
+    range = start..<end
+  }
+}

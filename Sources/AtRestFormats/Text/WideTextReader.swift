@@ -1,0 +1,32 @@
+import AtRestSupport
+
+/// Text in UTF-16 or UTF-32, handed on as UTF-8.
+struct WideTextReader: FormatReader {
+  let name = "UTF-16 or UTF-32 text"
+  let isText = true
+  var signature: Signature { .guess }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { TextEncoding(ofWideText: probe.bytes) != nil }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    guard let encoding = TextEncoding(ofWideText: bytes) else { return }
+    try traversal.at(.encoding(encoding.unitSize == 2 ? "UTF-16" : "UTF-32")) {
+      try traversal.text(bytes, encoding: encoding)
+    }
+    // The start may be the only text in it.
+    if bytes.count > 128 { try Carver(traversal: traversal).read(Value(bytes, .bytes)) }
+  }
+}
+
+/// UTF-8 behind a byte-order mark, which would hide its format from the other readers.
+struct MarkedTextReader: FormatReader {
+  let name = "text"
+  let isText = true
+  var signature: Signature { .firstByte([0xEF]) }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.starts(with: "\u{FEFF}") }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    try traversal.data(bytes.from(3))
+  }
+}

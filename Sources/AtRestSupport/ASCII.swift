@@ -1,0 +1,69 @@
+extension UInt8 {
+  @inlinable package var isDigit: Bool { self &- 0x30 < 10 }
+  @inlinable package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
+  @inlinable package var isAlphanumeric: Bool { isDigit || isLetter }
+  @inlinable package var isHexDigit: Bool { isDigit || (self | 0x20) &- 0x61 < 6 }
+  @inlinable package var isWhitespace: Bool { self == 0x20 || self &- 0x09 < 5 }
+  /// A visible ASCII character or the space.
+  @inlinable package var isPrintable: Bool { self &- 0x20 < 0x5F }
+  @inlinable package var lowercased: UInt8 { isLetter ? self | 0x20 : self }
+  /// Meaningful for a hex digit only.
+  @inlinable package var hexValue: UInt8 { (self & 0x0F) &+ (self >> 6) &* 9 }
+
+  /// Lets a byte be compared with a character literal: `byte == "{"`.
+  @inlinable package static func == (byte: UInt8, character: Unicode.Scalar) -> Bool { byte == character.value }
+  @inlinable package static func != (byte: UInt8, character: Unicode.Scalar) -> Bool { byte != character.value }
+  @inlinable package static func ~= (character: Unicode.Scalar, byte: UInt8) -> Bool { byte == character.value }
+}
+
+extension Bytes {
+  /// Judges by the first bytes whether this is UTF-8 or Latin-1 text.
+  package var looksLikeText: Bool {
+    let sample = upTo(512)
+    var index = 0
+    var strays = 0
+    while index < sample.count {
+      let byte = sample[index]
+      if byte < 0x80 {
+        guard byte >= 0x20 || byte.isWhitespace || byte == 0x1B else { return false }
+        index += 1
+      } else if let length = multibyteSequenceLength(at: index) {
+        index += length
+      } else {
+        strays += 1
+        if strays * 5 > sample.count { return false }
+        index += 1
+      }
+    }
+    return true
+  }
+
+  /// The length of the UTF-8 sequence of two to four bytes that starts here, if one does.
+  package func multibyteSequenceLength(at index: Int) -> Int? {
+    let lead = self[index]
+    guard lead >= 0xC2, lead <= 0xF4 else { return nil }
+    let length = (~lead).leadingZeroBitCount
+    for next in 1..<length where self[index + next] & 0xC0 != 0x80 { return nil }
+    return length
+  }
+
+  /// Without the ASCII white space at either end.
+  @inlinable package var trimmed: Bytes {
+    slice(skip(from: 0, while: \.isWhitespace), skipBack(from: count, while: \.isWhitespace))
+  }
+
+  package func startsIgnoringCase(with prefix: Bytes) -> Bool {
+    prefix.count <= count && (0..<prefix.count).allSatisfy { self[$0].lowercased == prefix[$0].lowercased }
+  }
+
+  /// The name in `name=`, `name: ` or `"name":"`, if free text has one just before `index`.
+  package func nameAssigned(before index: Int) -> Bytes? {
+    let text = slice(index - 64, index)
+    let isPadding = { (byte: UInt8) in byte == " " || byte == "\"" || byte == "'" || byte == "\\" }
+    let sign = text.skipBack(from: text.count, while: isPadding) - 1
+    guard text[sign] == "=" || text[sign] == ":" else { return nil }
+    let end = text.skipBack(from: sign, while: isPadding)
+    let start = text.skipBack(from: end) { $0.isAlphanumeric || $0 == "_" || $0 == "-" || $0 == "." }
+    return text[start].isLetter && end > start && end - start <= 40 ? text.slice(start, end) : nil
+  }
+}

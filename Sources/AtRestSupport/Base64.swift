@@ -1,0 +1,37 @@
+import Foundation
+
+/// Base64 in the standard and the URL-safe alphabet.
+@usableFromInline package enum Base64 {
+  /// The six bits that a character stands for, or 64 for any other byte.
+  @inlinable package static func value(of byte: UInt8) -> UInt8 {
+    // Each character of the table is 48 more than the value of the ASCII character at its index.
+    let table: StaticString = """
+      pppppppppppppppppppppppppppppppppppppppppppnpnpodefghijklmpppppp\
+      p0123456789:;<=>?@ABCDEFGHIppppopJKLMNOPQRSTUVWXYZ[\\]^_`abcppppp
+      """
+    return byte < 128 ? table.utf8Start[Int(byte)] &- 48 : 64
+  }
+
+  @inlinable package static func isDigit(_ byte: UInt8) -> Bool { value(of: byte) < 64 }
+
+  /// Appends the decoded bytes, passing over padding, white space and anything else outside the alphabet.
+  package static func decode(_ text: Bytes, into output: ByteBuffer) {
+    output.append(atMost: text.count / 4 * 3 + 3) { room in
+      var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
+      for byte in text {
+        let value = value(of: byte)
+        guard value < 64 else { continue }
+        pending = pending &<< 6 | UInt32(value)
+        pendingBits &+= 6
+        if pendingBits >= 8 {
+          pendingBits &-= 8
+          room[written] = UInt8(truncatingIfNeeded: pending &>> pendingBits)
+          written &+= 1
+        }
+      }
+      return written
+    }
+  }
+
+  package static func encode(_ bytes: [UInt8]) -> String { Data(bytes).base64EncodedString() }
+}

@@ -1,0 +1,48 @@
+import CCrypto
+
+/// A hash function from libcrypto.
+package enum Digest: String, Sendable {
+  case md5 = "MD5"
+  case sha1 = "SHA-1"
+  case sha256 = "SHA-256"
+  case sha512 = "SHA-512"
+
+  var algorithm: OpaquePointer? {
+    switch self {
+    case .md5: EVP_md5()
+    case .sha1: EVP_sha1()
+    case .sha256: EVP_sha256()
+    case .sha512: EVP_sha512()
+    }
+  }
+
+  package func hash(_ bytes: Bytes) -> [UInt8] {
+    let hasher = Hasher(self)
+    hasher.update(bytes)
+    return hasher.finish()
+  }
+
+  package func hash(_ text: String) -> [UInt8] { text.withBytes(hash) }
+
+  /// Hashes data that comes in pieces.
+  package final class Hasher {
+    private let context = EVP_MD_CTX_new()
+
+    package init(_ digest: Digest) {
+      guard EVP_DigestInit_ex(context, digest.algorithm, nil) == 1 else {
+        fatalError("libcrypto does not provide \(digest.rawValue)")
+      }
+    }
+
+    deinit { EVP_MD_CTX_free(context) }
+
+    package func update(_ bytes: Bytes) { EVP_DigestUpdate(context, bytes.pointer, bytes.count) }
+
+    package func finish() -> [UInt8] {
+      var output = [UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE))
+      var length: UInt32 = 0
+      EVP_DigestFinal_ex(context, &output, &length)
+      return Array(output.prefix(Int(length)))
+    }
+  }
+}
