@@ -17,10 +17,12 @@ let package = Package(
 
     .target(name: "AtRestModel"),
     .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
+    .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CPlist", "CSQLite", "CZlib"]),
 
     .target(name: "TestSupport", dependencies: ["AtRestFormats", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
+    .testTarget(name: "InputTests", dependencies: ["AtRestInput"]),
   ],
   swiftLanguageModes: [.v6]
 )
