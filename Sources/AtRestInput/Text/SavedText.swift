@@ -36,7 +36,7 @@ package struct SavedText: Sendable {
       if unicode == nil { guessed.append(number) }
       lines.append(Line(number: number, text: unicode ?? Self.decodeWindows1252(content)))
     }
-    (self.name, self.lines, linesOfGuessedEncoding) = (name, lines, guessed)
+    (self.name, self.lines, linesOfGuessedEncoding) = (name, Self.blankingCodeFence(lines), guessed)
   }
 
   /// The whole text, with a line feed between lines.
@@ -85,6 +85,15 @@ package struct SavedText: Sendable {
       start = index + 1
     }
     return start < end ? lines + [bytes[start..<end]] : lines
+  }
+
+  /// Text that was copied from Markdown can come with the fence around it.
+  private static func blankingCodeFence(_ lines: [Line]) -> [Line] {
+    let filled = lines.filter { !$0.text.allSatisfy(\.isWhitespace) }
+    guard filled.count > 2, let first = filled.first, let last = filled.last, first.text.hasPrefix("```"),
+      last.text == "```"
+    else { return lines }
+    return lines.map { $0 == first || $0 == last ? Line(number: $0.number, text: "") : $0 }
   }
 
   private static func decodeWindows1252(_ bytes: ArraySlice<UInt8>) -> String {
