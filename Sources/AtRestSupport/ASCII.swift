@@ -56,6 +56,11 @@ extension Bytes {
     prefix.count <= count && (0..<prefix.count).allSatisfy { self[$0].lowercased == prefix[$0].lowercased }
   }
 
+  package var startsWithUUID: Bool {
+    self[8] == "-"
+      && (0..<36).allSatisfy { $0 == 8 || $0 == 13 || $0 == 18 || $0 == 23 ? self[$0] == "-" : self[$0].isHexDigit }
+  }
+
   /// The name in `name=`, `name: ` or `"name":"`, if free text has one just before `index`.
   package func nameAssigned(before index: Int) -> Bytes? {
     let text = slice(index - 64, index)

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// No operation traps or leaves the view: a read outside it gives 0, and a slice is cut to fit.
 /// Indices start at 0 in every slice.
-@usableFromInline package struct Bytes: Sequence, Equatable, @unchecked Sendable {
+@usableFromInline package struct Bytes: Sequence, Hashable, @unchecked Sendable {
   @usableFromInline let base: UnsafePointer<UInt8>
   @usableFromInline package let count: Int
 
@@ -93,6 +93,11 @@ import Foundation
 
   @inlinable package static func == (left: Bytes, right: Bytes) -> Bool {
     left.count == right.count && memcmp(left.base, right.base, left.count) == 0
+  }
+
+  @inlinable package func hash(into hasher: inout Hasher) {
+    hasher.combine(count)
+    hasher.combine(bytes: UnsafeRawBufferPointer(buffer))
   }
 
   @inlinable package func makeIterator() -> UnsafeBufferPointer<UInt8>.Iterator { buffer.makeIterator() }

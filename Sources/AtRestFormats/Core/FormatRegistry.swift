@@ -7,6 +7,8 @@ package final class FormatRegistry: Sendable {
       JSONReader(),
       MarkedTextReader(),
       WideTextReader(),
+      BinaryPlistReader(),
+      ZipReader(),
       GzipReader(),
       ZlibReader(),
       RawDeflateReader(),

@@ -17,6 +17,9 @@ package struct Step {
     case layer
     /// A text encoding or escape, which may come and go with the value itself. Shown as the format.
     case encoding
+
+    /// Whether two trails that differ in such a step lead to different places.
+    package var identifiesPlace: Bool { self != .index && self != .position && self != .encoding }
   }
 
   package static let noNumber = Int.min

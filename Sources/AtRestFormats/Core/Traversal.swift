@@ -27,7 +27,7 @@ package final class Traversal {
   @exclusivity(unchecked) var layers = 0
   @exclusivity(unchecked) var buffers = ScratchBuffers()
   /// The visitor's handle for the innermost value that a reader is at work on.
-  @exclusivity(unchecked) var currentHandle: Int?
+  @exclusivity(unchecked) package internal(set) var currentHandle: Int?
   /// Whether the current value is no longer part of the store's live data.
   @exclusivity(unchecked) package private(set) var isDeleted = false
   /// Whether the current value comes from a decoding that may be a coincidence.

@@ -1,0 +1,29 @@
+/// What to tell a developer about a concern.
+package struct Advice: Sendable {
+  package let concern: Concern
+  /// Nil where the concern says who can read the value rather than how it got there.
+  package let fix: String?
+
+  /// The most particular first: a finding gets the first fix that applies.
+  package static let all: [Advice] = [
+    Advice(concern: .weakMatch, fix: "Probably chance. Repeat the test with a longer value to be sure."),
+    Advice(
+      concern: .httpCache,
+      fix: "Keep this request out of the URL cache: use an ephemeral URLSession, or send Cache-Control: no-store."),
+    Advice(
+      concern: .remnant,
+      fix: "Deleting left the bytes behind. Encrypt the store, or turn on secure deletion and compact it afterwards."),
+    Advice(concern: .unsaltedHash, fix: "An unsalted hash can be reversed by guessing. Keep it in the Keychain."),
+    Advice(concern: .cookie, fix: "Use a session cookie, which is not written to disk, or keep it in the Keychain."),
+    Advice(concern: .fileName, fix: "Name the file with a random identifier: Data Protection does not hide names."),
+    Advice(concern: .userDefaults, fix: "UserDefaults is a plain file. Keep the value in the Keychain instead."),
+  ]
+}
+
+extension Finding {
+  /// How to fix it, for this kind of store.
+  public var fix: String {
+    Advice.all.lazy.filter { concerns.contains($0.concern) }.compactMap(\.fix).first
+      ?? "Do not store it, or keep it in the Keychain, or encrypt it with a key that the Keychain holds."
+  }
+}

@@ -1,0 +1,103 @@
+/// One value in one place. Its text is already masked, unless the audit was asked to reveal values.
+public struct Finding: Sendable, Hashable, Codable {
+  public enum State: String, Sendable, Codable {
+    case live
+    /// The store has no live copy, but the bytes are still in its files.
+    case deleted
+  }
+
+  /// One step from the file to the value.
+  public struct Step: Sendable, Hashable, Codable {
+    public var format: String
+    /// The place within that format. Nil for a step that only decodes.
+    public var at: String?
+
+    package init(format: String, at: String?) {
+      self.format = format
+      self.at = at
+    }
+  }
+
+  /// The physical place of a value.
+  public struct StoredIn: Sendable, Hashable, Codable {
+    /// The name of the file, which may be a sidecar of the one in `path`.
+    public var file: String
+    /// Where the value starts, or the encoded data that holds it.
+    public var offset: Int?
+
+    package init(file: String, offset: Int?) {
+      self.file = file
+      self.offset = offset
+    }
+  }
+
+  /// The same for the same leak in another install, with other test values.
+  public var fingerprint: String
+  public var rule: String
+  public var concerns: [Concern]
+  public var severity: Severity
+  /// The seed's name, or nil if no seed caused the finding.
+  public var seed: String?
+  public var input: String
+  /// The container's id.
+  public var container: String
+  /// Where the container is in the input. Empty if it is the input.
+  public var containerRoot: String
+  /// From the container's root.
+  public var path: String
+  /// The trail in words.
+  public var location: String
+  public var trail: [Step]
+  public var storedIn: StoredIn?
+  public var state: State
+  /// How many occurrences were folded into this finding.
+  public var copies: Int
+  /// The other files that those occurrences are in.
+  public var otherPaths: [String]
+  public var excerpt: String
+  public var backup: BackupExposure
+  public var protection: ProtectionExposure
+  /// Whether a paired computer can read the file through file sharing. Nil without the app bundle.
+  public var fileSharing: Bool?
+
+  package init(
+    fingerprint: String, rule: String, concerns: [Concern], severity: Severity, seed: String?,
+    container: ContainerSummary, path: String, location: String, trail: [Step], storedIn: StoredIn?, state: State,
+    copies: Int, excerpt: String, backup: BackupExposure, protection: ProtectionExposure, fileSharing: Bool?
+  ) {
+    self.fingerprint = fingerprint
+    self.rule = rule
+    self.concerns = concerns
+    self.severity = severity
+    self.seed = seed
+    input = container.input
+    self.container = container.id
+    containerRoot = container.root
+    self.path = path
+    self.location = location
+    self.trail = trail
+    self.storedIn = storedIn
+    self.state = state
+    self.copies = copies
+    otherPaths = []
+    self.excerpt = excerpt
+    self.backup = backup
+    self.protection = protection
+    self.fileSharing = fileSharing
+  }
+
+  /// The rule of every finding that a seed caused.
+  public static let storedValueRule = "stored-value"
+
+  /// The order of a report: worst first, and the same on every run.
+  package static func precedes(_ left: Finding, _ right: Finding) -> Bool {
+    guard left.severity == right.severity else { return left.severity > right.severity }
+    func key(_ finding: Finding) -> [String] {
+      [
+        finding.seed ?? "", finding.rule, finding.input, finding.container, finding.containerRoot, finding.path,
+        finding.location, finding.fingerprint,
+      ]
+    }
+    return key(left).lexicographicallyPrecedes(key(right))
+  }
+}

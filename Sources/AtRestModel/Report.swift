@@ -1,0 +1,113 @@
+/// The result of an audit. Its text is already masked, unless the audit was asked to reveal values.
+public struct Report: Sendable, Hashable, Codable {
+  /// The version of the JSON form that this library writes.
+  public static let currentSchemaVersion = 1
+
+  public var schemaVersion = currentSchemaVersion
+  public var containers: [ContainerSummary] = []
+  public var seeds: [SeedSummary] = []
+  /// Worst first.
+  public var findings: [Finding] = []
+  public var gaps: [Gap] = []
+  /// What the input cannot show, so that a clean result is not over-read.
+  public var notes: [String] = []
+  /// Doubts about the seeds and options.
+  public var warnings: [String] = []
+  /// What could not be done as asked. The rest was still audited.
+  public var errors: [String] = []
+
+  package init() {}
+
+  /// Puts everything in its fixed order, and counts each seed's findings.
+  package mutating func normalise() {
+    containers.sort { ($0.input, $0.id, $0.root) < ($1.input, $1.id, $1.root) }
+    findings.sort(by: Finding.precedes)
+    gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
+    (notes, warnings, errors) = (notes.withoutRepeats, warnings.withoutRepeats, errors.withoutRepeats)
+    let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
+    for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
+  }
+}
+
+/// A container, or a folder or file that is none.
+public struct ContainerSummary: Sendable, Hashable, Codable {
+  /// An open set, so that a report from a later version can still be read.
+  public struct Kind: RawRepresentable, Sendable, Hashable, Codable {
+    public let rawValue: String
+
+    public init(rawValue: String) {
+      self.rawValue = rawValue
+    }
+
+    public static let app = Kind(rawValue: "app")
+    public static let group = Kind(rawValue: "group")
+    public static let appExtension = Kind(rawValue: "extension")
+    /// The installed app itself.
+    public static let bundle = Kind(rawValue: "bundle")
+    public static let system = Kind(rawValue: "system")
+    /// Files that are in no container.
+    public static let folder = Kind(rawValue: "folder")
+    public static let file = Kind(rawValue: "file")
+  }
+
+  /// The bundle or group identifier where it is known, else the folder's name.
+  public var id: String
+  public var input: String
+  /// Where the container is in the input. Empty if it is the input.
+  public var root: String
+  public var kind: Kind
+  public var files: Int
+  public var bytes: Int
+
+  package init(id: String, input: String, root: String, kind: Kind, files: Int, bytes: Int) {
+    self.id = id
+    self.input = input
+    self.root = root
+    self.kind = kind
+    self.files = files
+    self.bytes = bytes
+  }
+}
+
+/// What became of a seed.
+public struct SeedSummary: Sendable, Hashable, Codable {
+  public var name: String
+  public var kind: Seed.Kind
+  public var findings = 0
+  /// Whether it is a control value that had to be found. Its findings do not fail a run.
+  public var expected: Bool
+  /// How often a short seed occurs inside a longer word or in binary data.
+  public var weakMatches = 0
+
+  package init(name: String, kind: Seed.Kind, expected: Bool) {
+    self.name = name
+    self.kind = kind
+    self.expected = expected
+  }
+}
+
+extension Array where Element: Hashable {
+  package var withoutRepeats: [Element] {
+    var seen = Set<Element>()
+    return filter { seen.insert($0).inserted }
+  }
+}
+
+extension Report {
+  /// Takes in a report on other containers.
+  package mutating func add(_ other: Report) {
+    containers += other.containers
+    findings += other.findings
+    gaps += other.gaps
+    notes = (notes + other.notes).withoutRepeats
+    warnings += other.warnings
+    errors += other.errors
+    for seed in other.seeds {
+      if let index = seeds.firstIndex(where: { $0.name == seed.name }) {
+        seeds[index].weakMatches += seed.weakMatches
+      } else {
+        seeds.append(seed)
+      }
+    }
+  }
+}

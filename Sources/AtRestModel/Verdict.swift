@@ -1,0 +1,24 @@
+/// What a report means for a build. The raw value is the exit code of the `atrest` command.
+public enum Verdict: Int32, Sendable {
+  case clean = 0
+  /// A finding is at or above the threshold.
+  case findings = 1
+  /// The audit could not be done as asked.
+  case failed = 2
+  /// Nothing was found, but something could not be searched.
+  case incomplete = 3
+}
+
+extension Report {
+  /// The findings that fail a run: those at or above a severity, other than a control value's.
+  public func failingFindings(atOrAbove threshold: Severity = .low) -> [Finding] {
+    let controls = Set(seeds.filter(\.expected).map(\.name))
+    return findings.filter { $0.severity >= threshold && !($0.seed.map(controls.contains) ?? false) }
+  }
+
+  public func verdict(failingOn threshold: Severity = .low, allowingGaps: Bool = false) -> Verdict {
+    if !errors.isEmpty { return .failed }
+    if !failingFindings(atOrAbove: threshold).isEmpty { return .findings }
+    return !allowingGaps && gaps.contains(where: \.reason.failsRun) ? .incomplete : .clean
+  }
+}
