@@ -8,6 +8,10 @@ func system(_ name: String, pkgConfig: String, apt: String, brew: String) -> Tar
 let package = Package(
   name: "atrest",
   platforms: [.macOS(.v15)],
+  products: [
+    .executable(name: "atrest", targets: ["AtRestCLI"]),
+    .library(name: "AtRestKit", targets: ["AtRestKit"]),
+  ],
   targets: [
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
@@ -20,7 +24,15 @@ let package = Package(
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CPlist", "CSQLite", "CZlib"]),
 
+    .target(name: "AtRestSources", dependencies: ["AtRestFormats"]),
+    .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CVectorscan"]),
+    .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
+    .target(name: "AtRestKit", dependencies: ["AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
+    .executableTarget(name: "AtRestCLI", dependencies: ["AtRestKit"]),
+
     .target(name: "TestSupport", dependencies: ["AtRestFormats", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
+    .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
+    .testTarget(name: "KitTests", dependencies: ["AtRestKit", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput"]),
   ],

@@ -1,0 +1,45 @@
+/// A flag of a command. It is declared once; parsing and help are derived from that.
+struct Option: Sendable {
+  /// Without the dashes.
+  let name: String
+  /// What help calls its value. Nil for a switch.
+  var valueName: String?
+  var shortName: Character?
+  var isRepeatable = false
+  /// The only values that it takes, if there is such a list.
+  var choices: [String] = []
+  let help: String
+
+  init(
+    _ name: String, _ valueName: String? = nil, short: Character? = nil, repeatable: Bool = false,
+    choices: [String] = [], help: String
+  ) {
+    self.name = name
+    self.valueName = valueName
+    shortName = short
+    isRepeatable = repeatable
+    self.choices = choices
+    self.help = help
+  }
+
+  var flag: String { "--\(name)" }
+
+  /// `-o, --output FILE`.
+  var synopsis: String { (shortName.map { "-\($0), " } ?? "") + flag + (valueName.map { " \($0)" } ?? "") }
+
+  var helpWithChoices: String { choices.isEmpty ? help : "\(help): \(choices.joined(separator: ", "))" }
+}
+
+/// A subcommand of `atrest`.
+struct Command: Sendable {
+  let name: String
+  /// Its operands as help shows them, such as `INPUT...`.
+  let operands: String
+  let operandCount: ClosedRange<Int>
+  let summary: String
+  let discussion: String
+  let options: [Option]
+  let examples: [(command: String, purpose: String)]
+  /// Returns the exit code.
+  let run: @Sendable (Arguments) throws -> Int32
+}

@@ -1,0 +1,35 @@
+import AtRestKit
+
+/// The options that several commands take.
+extension Option {
+  static let output = Option("output", "FILE", short: "o", help: "Write to a file that only you can read")
+  static let failOn = Option(
+    "fail-on", "SEVERITY", choices: Severity.allCases.map(\.rawValue),
+    help: "Exit 1 for a finding at least this severe, low by default")
+  static let allowGaps = Option("allow-gaps", help: "Exit 0 even if something could not be searched")
+
+  private static let maxDepth = Option(
+    "max-depth", "N", help: "How many formats and encodings may be nested in one another (\(Limits().layers))")
+  private static let maxDecoded = Option(
+    "max-decoded", "MIB",
+    help: "How far any file may expand, beyond \(Limits().expansionRatio) times its size "
+      + "(\(Limits().decodedBytesFloor >> 20))")
+  private static let maxBuffer = Option(
+    "max-buffer", "MIB",
+    help: "The memory for a file that has to be decoded in one piece (\(Limits().bufferBytes >> 20))")
+  static let limits = [maxDepth, maxDecoded, maxBuffer]
+
+  fileprivate static func limits(in arguments: Arguments) throws -> Limits {
+    var limits = Limits()
+    if let layers = try arguments.number(maxDepth, in: 1...400) { limits.layers = layers }
+    if let size = try arguments.number(maxDecoded, in: 1...1 << 30) { limits.decodedBytesFloor = size << 20 }
+    if let size = try arguments.number(maxBuffer, in: 16...4000) { limits.bufferBytes = size << 20 }
+    return limits
+  }
+}
+
+extension Arguments {
+  func limits() throws -> Limits { try Option.limits(in: self) }
+
+  var failOn: Severity { self[.failOn].flatMap(Severity.init) ?? .low }
+}

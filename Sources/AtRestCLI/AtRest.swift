@@ -1,0 +1,41 @@
+import AtRestKit
+import AtRestSupport
+import Foundation
+
+@main enum AtRest {
+  static let commands: [Command] = [.scan, .list, .show, .seeds]
+
+  static func main() {
+    Interruption.install()
+    var status: Int32
+    do {
+      status = try run(Array(CommandLine.arguments.dropFirst()))
+    } catch {
+      Console.error("\(error)")
+      status = Verdict.failed.rawValue
+    }
+    exit(status)
+  }
+
+  private static func run(_ words: [String]) throws -> Int32 {
+    guard let first = words.first else {
+      Console.note(Help.overview(commands))
+      return Verdict.failed.rawValue
+    }
+    let asksForHelp = first == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
+    let name = first == "help" ? words.dropFirst().first : first
+    let command = commands.first { $0.name == name }
+    if asksForHelp {
+      try Console.write(command.map(Help.text) ?? Help.overview(commands))
+    } else if first == "--version" {
+      try Console.write("atrest \(atrestVersion)\n")
+    } else if let command {
+      return try command.run(Arguments(Array(words.dropFirst()), for: command))
+    } else {
+      let names = commands.map(\.name)
+      let hint = first.nearest(in: names).first.map { "did you mean '\($0)'?" }
+      throw AuditError("that is not a command; \(hint ?? "start with one of \(names.joined(separator: ", "))")")
+    }
+    return 0
+  }
+}

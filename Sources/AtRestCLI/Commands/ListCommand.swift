@@ -1,0 +1,51 @@
+import AtRestKit
+import AtRestSources
+
+extension Option {
+  fileprivate static let hash = Option("hash", help: "Show each file's SHA-256")
+  static let listFormat = Option("format", "NAME", short: "f", choices: ["text", "json"], help: "How to print it")
+}
+
+extension Command {
+  static let list = Command(
+    name: "ls", operands: "INPUT", operandCount: 1...1,
+    summary: "List every file with its size, format, backup status and protection class",
+    discussion: "Names are shown as they are, without masking.",
+    options: [.hash, .listFormat],
+    examples: [("atrest ls container", "See what an app has written")],
+    run: runList)
+}
+
+private func runList(_ arguments: Arguments) throws -> Int32 {
+  let inventory = Inventory(of: try Input(path: arguments.operands[0]), hashing: arguments.has(.hash))
+  guard inventory.containers.contains(where: { !$0.files.isEmpty }) || !inventory.problems.isEmpty else {
+    throw AuditError("\(arguments.operands[0]): there is no file in it")
+  }
+  try Console.write(arguments[.listFormat] == "json" ? json(inventory) : text(inventory))
+  inventory.problems.forEach(Console.error)
+  return (inventory.problems.isEmpty ? Verdict.clean : .incomplete).rawValue
+}
+
+private func text(_ inventory: Inventory) -> String {
+  inventory.containers.map { container, files in
+    let rows = files.map { file in
+      [file.size.byteSize, file.format, file.backup.phrase, file.protection.phrase]
+        + [file.sha256, file.path.printable].compactMap { $0 }
+    }
+    let place = container.root.isEmpty || container.root == container.id ? "" : "   in \(container.root.printable)"
+    let title = "\(container.id.printable)   \(container.files.counting("file")), \(container.bytes.byteSize)\(place)"
+    return ([title] + TextTable(rows, rightAligned: [0]).lines.map { "  \($0)" }).joined(separator: "\n") + "\n"
+  }.joined(separator: "\n")
+}
+
+private func json(_ inventory: Inventory) -> String {
+  let files = inventory.containers.flatMap { container, files in
+    files.map { file in
+      JSON.of([
+        "container": container.id, "path": file.path, "size": file.size, "format": file.format, "sha256": file.sha256,
+        "backup": file.backup, "protection": file.protection,
+      ])
+    }
+  }
+  return JSON.of(["containers": inventory.containers.map(\.summary), "files": files]).text
+}

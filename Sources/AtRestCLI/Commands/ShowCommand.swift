@@ -1,0 +1,51 @@
+import AtRestFormats
+import AtRestKit
+import AtRestSources
+import Foundation
+
+extension Command {
+  static let show = Command(
+    name: "show", operands: "INPUT [PATH]", operandCount: 1...2,
+    summary: "Print one file, decoded, a located value a line",
+    discussion:
+      "PATH is as a report or 'atrest ls' gives it, and is not needed for a single file. Values are not masked.",
+    options: [.listFormat] + Option.limits,
+    examples: [
+      ("atrest show container Library/Caches/com.example.app/Cache.db", "Read the cached requests"),
+      ("atrest show Model.sqlite | grep '^deleted'", "See what can be recovered from a database"),
+    ],
+    run: runShow)
+}
+
+private func runShow(_ arguments: Arguments) throws -> Int32 {
+  let path = arguments.operands.dropFirst().first
+  let viewer = try FileViewer(input: Input(path: arguments.operands[0]), path: path)
+  let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
+  var pending = ""
+  let problems = try viewer.show(limits: arguments.limits()) { line in
+    pending += describe(line) + "\n"
+    guard pending.utf8.count > 32 << 10 else { return }
+    do {
+      try Console.write(pending)
+      pending = ""
+    } catch {
+      // The reader has gone, and a traversal has no other way to be stopped.
+      Console.error("\(error)")
+      _exit(Verdict.failed.rawValue)
+    }
+  }
+  try Console.write(pending)
+  for problem in problems {
+    let place = problem.trail.isEmpty ? "" : ", at \(problem.trail.location)"
+    Console.warn("\(path ?? arguments.operands[0]) (\(problem.error.reason.rawValue)): \(problem.error)\(place)")
+  }
+  return (problems.contains(where: \.error.reason.failsRun) ? Verdict.incomplete : .clean).rawValue
+}
+
+private func textLine(_ line: FileViewer.Line) -> String {
+  ((line.isDeleted ? "deleted: " : "") + (line.location.isEmpty ? "" : "\(line.location) = ") + line.value).printable
+}
+
+private func jsonLine(_ line: FileViewer.Line) -> String {
+  JSON.of(["location": line.location, "value": line.value, "state": line.isDeleted ? "deleted" : "live"]).line
+}

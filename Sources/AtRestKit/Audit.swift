@@ -1,0 +1,60 @@
+import AtRestInput
+import AtRestMatching
+import AtRestModel
+import Foundation
+
+/// An audit of one or more inputs: containers, other folders or single files.
+///
+/// ```swift
+/// let audit = Audit(inputs: ["dump"], seeds: [Seed(name: "password", value: "tamarind-Kestrel-4471")])
+/// let report = try audit.run()
+/// print(ReportFormat.text.render(report))
+/// ```
+public struct Audit: Sendable {
+  /// How far a run has got.
+  public struct Progress: Sendable {
+    public internal(set) var filesDone = 0
+    public internal(set) var bytesDone = 0
+    /// Grows as containers are listed.
+    public internal(set) var bytesListed = 0
+  }
+
+  /// Paths on this computer. The kind of each is recognised from its content, and none is ever changed.
+  public var inputs: [String]
+  public var seeds: [Seed]
+  /// The names of control seeds that must be found. They prove that the input is the right one.
+  public var expected: [String] = []
+  /// Whether the report shows values instead of masking them.
+  public var reveals = false
+  /// Whether a short seed inside a longer word or in binary data is a finding rather than a count.
+  public var listsWeakMatches = false
+  /// How many threads to use.
+  public var jobs = ProcessInfo.processInfo.activeProcessorCount
+  public var limits = Limits()
+  /// Doubts to carry into the report, such as those of a `SeedsFile`.
+  public var warnings: [String] = []
+  /// Called often, from any thread.
+  public var onProgress: (@Sendable (Progress) -> Void)?
+
+  public init(inputs: [String], seeds: [Seed] = []) {
+    self.inputs = inputs
+    self.seeds = seeds
+  }
+
+  /// Runs the audit, and blocks until it is done.
+  ///
+  /// - Throws: `AuditError` if it cannot start. An input that cannot be read is listed in `Report.errors` instead,
+  ///   and the others are still audited.
+  public func run() throws -> Report {
+    var checked = self
+    checked.seeds = try validated(seeds)
+    guard !inputs.isEmpty else { throw AuditError("there is no input to audit") }
+    guard !seeds.isEmpty else { throw AuditError("there is nothing to look for: give --seed or --seeds") }
+    if let unknown = expected.firstIndex(where: { name in !seeds.contains { $0.name == name } }) {
+      // The text is not repeated: it may be a value given by mistake.
+      let names = checked.seeds.map(\.name).joined(separator: ", ")
+      throw AuditError("--expect number \(unknown + 1) is not the name of a seed; the names are \(names)")
+    }
+    return try AuditRun.report(for: checked)
+  }
+}

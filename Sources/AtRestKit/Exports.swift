@@ -1,0 +1,3 @@
+// A client needs only `import AtRestKit`.
+@_exported import AtRestModel
+@_exported import AtRestReports

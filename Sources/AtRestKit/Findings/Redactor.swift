@@ -1,0 +1,57 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestModel
+import AtRestSupport
+
+/// Takes the seeds out of every text that comes from the input, before a report or a fingerprint sees it.
+final class Redactor {
+  private let reveals: Bool
+  private let scanner: Matcher.Scanner
+  /// Finds what only decoding shows, such as a seed that is percent-encoded in a key.
+  private let decoder: StoreScanner
+
+  init(matcher: Matcher, reveals: Bool) {
+    self.reveals = reveals
+    scanner = Matcher.Scanner(matcher)
+    decoder = StoreScanner(matcher: matcher, context: ReadContext(), listsWeakMatches: false)
+  }
+
+  /// A path, key or message as a report shows it.
+  func shown(_ text: String) -> String {
+    reveals ? text : masked(text.withoutURLSecrets, insideWords: true)
+  }
+
+  func shown(_ step: OwnedStep) -> OwnedStep {
+    var step = step
+    (step.name, step.owner, step.note) = (shown(step.name), shown(step.owner), shown(step.note))
+    // A row's id can be the account number that is being looked for.
+    if let number = step.number, step.role == .key, shown(String(number)) != String(number) { step.number = nil }
+    return step
+  }
+
+  /// A path or key as it goes into a fingerprint, whatever the options.
+  func stable(_ text: String) -> String {
+    masked(text.withoutURLSecrets, insideWords: false).withoutVolatileParts
+  }
+
+  private func masked(_ text: String, insideWords: Bool) -> String {
+    guard !text.isEmpty else { return text }
+    let direct = text.withBytes { scanner.concealments(in: $0, insideWords: insideWords).applied(to: $0) }
+    guard hiddenSeed(in: direct) != nil else { return direct }
+    let components = direct.utf8.split(separator: 0x2F, omittingEmptySubsequences: false).map { bytes in
+      let component = String(decoding: bytes, as: UTF8.self)
+      return hiddenSeed(in: component).map(Concealment.placeholder) ?? component
+    }
+    // Base64 can run across slashes.
+    let joined = components.joined(separator: "/")
+    return hiddenSeed(in: joined).map(Concealment.placeholder) ?? joined
+  }
+
+  /// The name of a seed that can be decoded from the text, apart from its placeholders.
+  private func hiddenSeed(in text: String) -> String? {
+    let seeds = scanner.matcher.seeds
+    let rest =
+      text.contains("‹") ? seeds.reduce(text) { $0.replacing(Concealment.placeholder($1.name), with: " ") } : text
+    return decoder.search(name: rest).sightings.first.map { seeds[$0.seed].name }
+  }
+}

@@ -1,0 +1,56 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSupport
+
+/// Works out where a match is, beyond what the readers' trail says.
+struct HitLocator {
+  let hit: OpenValue.Hit
+  /// From the outermost to the one that holds the match.
+  let openValues: ArraySlice<OpenValue>
+
+  /// The line or offset of the match, and the name that free text gives it.
+  func stepsWithinValue(isWholeFile: Bool) -> [OwnedStep] {
+    guard let open = openValues.last, open.value.kind != .key else { return [] }
+    let (value, start) = (open.value, hit.range.lowerBound)
+    guard hit.included == nil, value.isText else {
+      let offset = hit.included?.offset ?? value.origin.offset + start
+      let name = open.leftoversAreDeleted ? "unused space at offset" : "offset"
+      let isWholeValue = hit.included == nil && hit.range.count == value.bytes.count && !isWholeFile
+      return isWholeValue ? [] : [OwnedStep(format: "binary", role: .position, name: name, number: offset)]
+    }
+    var steps: [OwnedStep] = []
+    if isWholeFile || value.bytes.firstIndex(of: 0x0A) != nil {
+      let line = value.origin.line + value.bytes.upTo(start).occurrences(of: 0x0A)
+      steps.append(OwnedStep(format: "text", role: .position, name: "line", number: line))
+    }
+    if let name = value.bytes.nameAssigned(before: start) {
+      steps.append(OwnedStep(format: "name", role: .position, name: name.string))
+    }
+    return steps
+  }
+
+  var storedIn: Finding.StoredIn? {
+    if let (file, offset) = hit.included, !file.isEmpty { return Finding.StoredIn(file: file, offset: offset) }
+    // The values from the file on disk inwards, for as long as each lies in the one before as it is.
+    let fromFile = openValues.drop { $0.value.origin.file.isEmpty }
+    guard let file = fromFile.first else { return nil }
+    let verbatim = [file] + fromFile.dropFirst().prefix(while: \.isVerbatim)
+    let reachesMatch = verbatim.count == fromFile.count
+    guard let holder = verbatim.last(where: { !$0.value.origin.file.isEmpty }), let innermost = verbatim.last else {
+      return nil
+    }
+    let name = holder.value.origin.file.string
+    if innermost !== file || reachesMatch, let offset = holder.value.bytes.offset(of: innermost.value.bytes) {
+      let within = reachesMatch ? hit.range.lowerBound : 0
+      return Finding.StoredIn(file: name, offset: holder.value.origin.offset + offset + within)
+    }
+    // A library's copy has no address in the file, but if the file holds the seed only once, that is the place.
+    if reachesMatch, let raw = holder.hits.first(where: { $0.seed == hit.seed }), raw.count == 1,
+      holder.hits.count(where: { $0.seed == hit.seed }) == 1
+    {
+      let offset = raw.included?.offset ?? holder.value.origin.offset + raw.range.lowerBound
+      return Finding.StoredIn(file: raw.included?.file ?? name, offset: offset)
+    }
+    return holder.hasIncludedBytes ? nil : Finding.StoredIn(file: name, offset: nil)
+  }
+}

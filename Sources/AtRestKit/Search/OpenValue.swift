@@ -1,0 +1,96 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestSupport
+
+/// A value that is being decoded, and what the search found in its bytes. Instances are reused.
+final class OpenValue {
+  /// The matches of one seed that are equally trustworthy.
+  struct Hit {
+    let seed: Int
+    let isWeak: Bool
+    /// Of the first match.
+    let form: Int
+    let range: Range<Int>
+    /// Set for a match in included bytes, which are gone by the time the value closes.
+    let included: (file: String, offset: Int)?
+    var count = 1
+    var lastEnd: Int
+  }
+
+  /// Matches closer than this share one range, which bounds the ranges of a buffer that is full of them.
+  private static let rangeGranularity = 32
+
+  @exclusivity(unchecked) var value = Value(.empty, .bytes)
+  /// The collector's clock when it was opened.
+  @exclusivity(unchecked) var openedAt = 0
+  /// Whether its bytes are in the enclosing open value as they are.
+  @exclusivity(unchecked) var isVerbatim = false
+  /// The handle of the value that this one only unescapes.
+  @exclusivity(unchecked) var rewrites: Int?
+  /// Whether nothing at all was found in it, so that nothing is in any piece of it.
+  @exclusivity(unchecked) var isClean = true
+  @exclusivity(unchecked) var hasIncludedBytes = false
+  @exclusivity(unchecked) var leftoversAreDeleted = false
+  var hits: [Hit] = []
+  /// Where in `value.bytes` the matches are, in order.
+  private var ranges: [Range<Int>] = []
+
+  @inline(__always) func reset(to value: Value, at time: Int) {
+    if !isClean { forgetMatches() }
+    self.value = value
+    (openedAt, isVerbatim, rewrites, hasIncludedBytes, leftoversAreDeleted) = (time, false, nil, false, false)
+  }
+
+  private func forgetMatches() {
+    hits.removeAll(keepingCapacity: true)
+    ranges.removeAll(keepingCapacity: true)
+    isClean = true
+  }
+
+  /// Ranges must come in the order of their ends.
+  func mark(_ range: Range<Int>) {
+    isClean = false
+    var range = range
+    while let last = ranges.last, range.lowerBound <= last.upperBound + Self.rangeGranularity {
+      range = min(last.lowerBound, range.lowerBound)..<max(last.upperBound, range.upperBound)
+      ranges.removeLast()
+    }
+    ranges.append(range)
+  }
+
+  func hasMatch(from start: Int, to end: Int) -> Bool {
+    var (low, high) = (0, ranges.count)
+    while low < high {
+      let middle = (low + high) / 2
+      if ranges[middle].upperBound <= start { low = middle + 1 } else { high = middle }
+    }
+    return low < ranges.count && ranges[low].lowerBound < end
+  }
+
+  func add(_ match: SeedMatch, isWeak: Bool, includedAt origin: Value.Origin? = nil) {
+    isClean = false
+    let base = origin?.offset ?? 0
+    let (start, end) = (base + match.range.lowerBound, base + match.range.upperBound)
+    guard let index = hits.firstIndex(where: { $0.seed == match.seed && $0.isWeak == isWeak }) else {
+      let included = origin.map { ($0.file.string, start) }
+      hits.append(
+        Hit(seed: match.seed, isWeak: isWeak, form: match.form, range: match.range, included: included, lastEnd: end))
+      return
+    }
+    // Several forms can match the same bytes.
+    if !(start..<end).contains(hits[index].lastEnd - 1) { hits[index].count += 1 }
+    hits[index].lastEnd = end
+  }
+
+  func add(hitsOf part: OpenValue) {
+    hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
+    isClean = isClean && part.isClean
+    for hit in part.hits {
+      if let index = hits.firstIndex(where: { $0.seed == hit.seed && $0.isWeak == hit.isWeak }) {
+        hits[index].count += hit.count
+      } else {
+        hits.append(hit)
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestSupport
+
+/// What the search of one store or name gave.
+struct StoreResult: Sendable {
+  let path: String
+  var hits: HitCollector.Result
+  var problems: [ReadProblem]
+
+  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty }
+}
+
+/// Searches one store at a time, on one thread, and keeps its buffers from one to the next.
+final class StoreScanner {
+  private let collector: HitCollector
+  private let traversal: Traversal
+
+  init(matcher: Matcher, context: ReadContext, listsWeakMatches: Bool) {
+    collector = HitCollector(matcher: matcher, listsWeakMatches: listsWeakMatches)
+    traversal = Traversal(context: context, visitor: collector)
+  }
+
+  func scan(_ store: Store) -> StoreResult {
+    let problems = traversal.walk(store)
+    var hits = collector.takeResult()
+    if !hits.sightings.isEmpty {
+      let leading = traversal.context.registry.leadingSteps(for: store)
+      for index in hits.sightings.indices { hits.sightings[index].trail.insert(contentsOf: leading, at: 0) }
+    }
+    return StoreResult(path: store.path, hits: hits, problems: problems)
+  }
+
+  /// Searches the last component of a path. Each folder above it has its own turn.
+  func scan(nameOf path: String) -> StoreResult {
+    var hits = search(name: path.lastPathPart)
+    for index in hits.sightings.indices {
+      let encodings = hits.sightings[index].trail.filter { $0.role == .encoding || $0.role == .layer }
+      hits.sightings[index].trail = [OwnedStep.fileName] + encodings
+    }
+    return StoreResult(path: path, hits: hits, problems: [])
+  }
+
+  /// Searches a key or a name, however it is encoded.
+  func search(name: String) -> HitCollector.Result {
+    _ = name.withBytes { traversal.walk(Value($0, .key)) }
+    return collector.takeResult()
+  }
+}
+
+extension OwnedStep {
+  static let fileName = OwnedStep(format: "path", role: .part, name: "file name")
+}

@@ -1,0 +1,58 @@
+import AtRestModel
+
+// The JSON form of a report. These names are a contract: add to them, but never rename or remove one.
+
+extension Report: JSONWritable {
+  package var json: JSON {
+    .of([
+      "schemaVersion": schemaVersion,
+      "tool": JSON.of(["name": "atrest", "version": atrestVersion]),
+      "containers": containers, "seeds": seeds, "findings": findings, "gaps": gaps,
+      "notes": notes, "warnings": warnings, "errors": errors,
+    ])
+  }
+}
+
+extension ContainerSummary: JSONWritable {
+  package var json: JSON {
+    .of(["id": id, "input": input, "root": root, "kind": kind.rawValue, "files": files, "bytes": bytes])
+  }
+}
+
+extension SeedSummary: JSONWritable {
+  package var json: JSON {
+    .of(["name": name, "kind": kind.rawValue, "findings": findings, "expected": expected, "weakMatches": weakMatches])
+  }
+}
+
+extension Finding: JSONWritable {
+  package var json: JSON {
+    .of([
+      "fingerprint": fingerprint, "rule": rule, "concerns": concerns.map(\.rawValue), "severity": severity.rawValue,
+      "seed": seed, "input": input, "container": container, "containerRoot": containerRoot, "path": path,
+      "location": location,
+      "trail": trail.map { step in
+        step.at.map { JSON.of(["format": step.format, "at": $0]) } ?? .of(["format": step.format])
+      },
+      "storedIn": storedIn.map { JSON.of(["file": $0.file, "offset": $0.offset]) },
+      "state": state.rawValue, "copies": copies, "otherPaths": otherPaths, "excerpt": excerpt,
+      "backup": backup, "protection": protection, "fileSharing": fileSharing, "baseline": JSON.null, "fix": fix,
+    ])
+  }
+}
+
+extension BackupExposure: JSONWritable {
+  package var json: JSON { .of(["status": status.rawValue, "basis": basis.rawValue, "reason": reason]) }
+}
+
+extension ProtectionExposure: JSONWritable {
+  package var json: JSON {
+    .of(["class": self.class.rawValue, "expected": expected?.rawValue, "basis": basis.rawValue, "reason": reason])
+  }
+}
+
+extension Gap: JSONWritable {
+  package var json: JSON {
+    .of(["input": input, "container": container, "path": path, "reason": reason.rawValue, "detail": detail])
+  }
+}

@@ -1,0 +1,28 @@
+import AtRestFormats
+import AtRestSupport
+
+extension Node {
+  /// A file or folder on this computer.
+  init(name: String, at path: HostPath) {
+    self.name = name
+    do {
+      switch try path.status() {
+      case .file(let size):
+        kind = .file(Entry(path: name, size: size) { .seekable(try path.openFile()) })
+      case .folder:
+        kind = .folder { try path.names().map { Node(name: Self.displayName($0), at: path.appending($0)) } }
+      case .other:
+        kind = .other
+      }
+    } catch {
+      // It will be listed as a gap when its turn comes.
+      kind = .file(Entry(path: name, size: 0) { throw error })
+    }
+  }
+
+  /// Bytes that are not UTF-8 are written as `\xff`, so that different names stay different.
+  private static func displayName(_ name: [UInt8]) -> String {
+    if let text = String(validating: name, as: UTF8.self) { return text }
+    return name.map { $0 < 0x80 ? String(Unicode.Scalar($0)) : "\\x" + Hex.encode([$0]) }.joined()
+  }
+}

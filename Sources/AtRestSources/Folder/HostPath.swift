@@ -1,0 +1,113 @@
+import AtRestFormats
+import AtRestSupport
+import Foundation
+
+/// A path on this computer, kept as bytes because a name need not be UTF-8. All calls to the file system are here.
+struct HostPath: Sendable {
+  enum Status {
+    case file(size: Int)
+    case folder
+    case other
+  }
+
+  /// With the final NUL.
+  private let characters: [CChar]
+
+  init(_ path: String) {
+    characters = Array(path.utf8CString)
+  }
+
+  private init(characters: [CChar]) {
+    self.characters = characters
+  }
+
+  func appending(_ name: [UInt8]) -> HostPath {
+    HostPath(characters: characters.dropLast() + [0x2F] + name.map(CChar.init(truncatingIfNeeded:)) + [0])
+  }
+
+  /// With symlinks and dots resolved.
+  func resolved() throws -> String {
+    guard let resolved = realpath(characters, nil) else { throw ReadError.fromErrno() }
+    defer { free(resolved) }
+    return String(cString: resolved)
+  }
+
+  /// Does not follow a symlink.
+  func status() throws -> Status {
+    var status = stat()
+    guard lstat(characters, &status) == 0 else { throw ReadError.fromErrno() }
+    return Status(status)
+  }
+
+  /// The names in a folder, in the order of their bytes.
+  func names() throws -> [[UInt8]] {
+    guard let folder = opendir(characters) else { throw ReadError.fromErrno() }
+    defer { closedir(folder) }
+    var names: [[UInt8]] = []
+    while true {
+      errno = 0
+      guard let item = readdir(folder) else { break }
+      let start = UnsafeRawPointer(item) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      let name = Bytes(start: start, count: strlen(start.assumingMemoryBound(to: CChar.self)))
+      if !name.equals(".") && !name.equals("..") { names.append(name.array) }
+    }
+    guard errno == 0 else { throw ReadError.fromErrno() }
+    return names.sorted { $0.lexicographicallyPrecedes($1) }
+  }
+
+  /// Opens a regular file for reading. The flags keep a symlink or a pipe from being opened if one has taken its place.
+  func openFile() throws -> any ByteSource {
+    let descriptor = open(characters, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+    guard descriptor >= 0 else { throw ReadError.fromErrno() }
+    var status = stat()
+    guard fstat(descriptor, &status) == 0, case .file(let size) = Status(status) else {
+      close(descriptor)
+      throw ReadError(.unreadable, "it is no longer a regular file")
+    }
+    return HostFile(descriptor: descriptor, size: size)
+  }
+}
+
+extension HostPath.Status {
+  fileprivate init(_ status: stat) {
+    switch status.st_mode & S_IFMT {
+    case S_IFREG: self = .file(size: Int(status.st_size))
+    case S_IFDIR: self = .folder
+    default: self = .other
+    }
+  }
+}
+
+/// An open file. It is read rather than mapped, since a mapping kills the process if the file shrinks.
+private final class HostFile: ByteSource {
+  private let descriptor: Int32
+  let size: Int
+
+  init(descriptor: Int32, size: Int) {
+    self.descriptor = descriptor
+    self.size = size
+  }
+
+  deinit { close(descriptor) }
+
+  func read(at offset: Int, into buffer: MutableBytes) throws -> Int {
+    guard offset >= 0, offset < size else { return 0 }
+    let wanted = min(buffer.count, size - offset)
+    var done = 0
+    while done < wanted {
+      let count = pread(descriptor, buffer.pointer + done, wanted - done, off_t(offset + done))
+      if count < 0 && errno == EINTR { continue }
+      guard count >= 0 else { throw ReadError.fromErrno() }
+      guard count > 0 else { throw ReadError(.unreadable, "it shrank while it was being read") }
+      done += count
+    }
+    return done
+  }
+}
+
+extension ReadError {
+  fileprivate static func fromErrno() -> ReadError {
+    let message = String(cString: strerror(errno))
+    return ReadError(.unreadable, message.prefix(1).lowercased() + message.dropFirst())
+  }
+}

@@ -1,0 +1,40 @@
+import AtRestFormats
+
+/// A file or folder of an input, wherever it is kept. Folders are listed on demand, so a large input takes no memory.
+package struct Node: Sendable {
+  package enum Kind: Sendable {
+    /// The entry's path is filled in when a container is listed.
+    case file(Entry)
+    case folder(list: @Sendable () throws -> [Node])
+    /// A symlink or a special file, of which only the name is searched.
+    case other
+  }
+
+  package var name: String
+  package var kind: Kind
+
+  var entry: Entry? {
+    if case .file(let entry) = kind { entry } else { nil }
+  }
+
+  var isFolder: Bool {
+    if case .folder = kind { true } else { false }
+  }
+
+  func children() throws -> [Node] {
+    if case .folder(let list) = kind { try list() } else { [] }
+  }
+
+  /// The node at a path below this one, if it is there and can be reached.
+  func descendant(_ path: String) -> Node? {
+    path.pathParts.reduce(Optional(self)) { node, name in (try? node?.children())?[name] }
+  }
+
+  static func folder(named name: String, _ children: [Node]) -> Node {
+    Node(name: name, kind: .folder { children })
+  }
+}
+
+extension [Node] {
+  subscript(name: String) -> Node? { first { $0.name == name } }
+}

@@ -1,0 +1,42 @@
+import AtRestKit
+import TestSupport
+import Testing
+
+@Suite struct MaskingTests {
+  @Test func masksASeedInPathsAndKeys() throws {
+    let report = try audit([
+      "Documents/user-\(secret.lowercased())/data.json": #"{"for \#(secret)": {"pw": "\#(secret)"}}"#.bytes
+    ])
+    #expect(
+      report.findings.map(\.path) == ["Documents/user-‹token›"]
+        + Array(repeating: "Documents/user-‹token›/data.json", count: 2))
+    #expect(report.findings.map(\.location) == ["file name", "for ‹token›", "for ‹token› › pw"])
+    #expect(report.findings.last?.excerpt == "pw = ‹token›")
+  }
+
+  @Test(arguments: [
+    secret.bytes.hex, "x\(secret)".bytes.base64, secret.bytes.base64.bytes.base64,
+    secret.bytes.map { "%" + [$0].hex }.joined(),
+  ])
+  func aComponentThatHoldsASeedEncodedIsReplacedWhole(name: String) throws {
+    #expect(try audit(["Documents/cache-\(name).dat": [1]]).findings.map(\.path) == ["Documents/‹token›"])
+  }
+
+  @Test func urlsLoseTheirUserAndQueryValues() throws {
+    let report = try audit(["a.json": #"{"https://ann:pw@example.com/p?session=abc&x=1#frag": "\#(secret)"}"#.bytes])
+    #expect(report.findings.map(\.location) == ["https://example.com/p?session=…&x=…"])
+  }
+
+  @Test func gapsAndErrorsAreMaskedToo() throws {
+    let report = try audit(["\(secret).gz": [0x1F, 0x8B, 8, 0, 9, 9, 9, 9]]) { $0.inputs.append("/missing/\(secret)") }
+    #expect(report.gaps.map(\.path) == ["‹token›.gz"])
+    #expect(report.errors == ["/missing/‹token›: no such file or directory"])
+  }
+
+  @Test func revealingChangesNoFingerprint() throws {
+    let files = ["Documents/\(secret).json": #"{"pw": "\#(secret)"}"#.bytes]
+    let revealed = try audit(files) { $0.reveals = true }
+    #expect(revealed.findings.map(\.excerpt) == [secret, "pw = \(secret)"])
+    #expect(try revealed.findings.map(\.fingerprint) == audit(files).findings.map(\.fingerprint))
+  }
+}
