@@ -1,0 +1,36 @@
+import AtRestSupport
+
+/// Core Data and SwiftData. Subclasses share their parent's table, so each row is labelled with its entity.
+struct CoreDataDialect: SQLiteDialect {
+  /// Starts a binary attribute that could have been stored in a file of its own, but was not.
+  private static let inlineMarker: UInt8 = 1
+
+  func rowReader(for table: SQLiteTable, in context: SQLiteContext, with traversal: Traversal) -> SQLiteRowReader? {
+    guard table.column("Z_PK") != nil, let entityColumn = table.column("Z_ENT") else { return nil }
+    let hasNames = context.has(table: "Z_PRIMARYKEY", columns: "Z_ENT", "Z_NAME")
+    var names: [Int64: String] = [:]
+    func name(ofEntity entity: Int64, with traversal: Traversal) throws -> String {
+      if let name = names[entity] { return name }
+      let sql = "SELECT Z_NAME FROM Z_PRIMARYKEY WHERE Z_ENT = ?"
+      let name = try context.lookUp(sql, .integer(entity), with: traversal) { $0[0].bytes?.upTo(200).string } ?? ""
+      if names.count < 4096 { names[entity] = name }
+      return name
+    }
+    return { record, traversal in
+      let entity = try record[entityColumn].integer.flatMap { hasNames ? try name(ofEntity: $0, with: traversal) : nil }
+      try (entity ?? "").withBytes { note in
+        for column in record.fields.indices { try Self.handOver(column, of: record, note: note, with: traversal) }
+      }
+    }
+  }
+
+  private static func handOver(_ column: Int, of record: SQLiteRecord, note: Bytes, with traversal: Traversal) throws {
+    guard case .blob(let bytes) = record[column], bytes.count > 1, bytes[0] == inlineMarker,
+      let whole = record.value(column)
+    else { return try record.handOver(column, note: note, with: traversal) }
+    // Only the model says whether the byte is a marker, so the whole is searched as well.
+    try record.at(column, note: note, with: traversal) {
+      try traversal.visit(whole) { try traversal.data(bytes.from(1)) }
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import AtRestSupport
+
+/// YapDatabase keeps every object in one table, so each is labelled with its collection and key.
+struct YapDatabaseDialect: SQLiteDialect {
+  func rowReader(for table: SQLiteTable, in context: SQLiteContext, with traversal: Traversal) -> SQLiteRowReader? {
+    guard table.name == "database2", let collection = table.column("collection"), let key = table.column("key") else {
+      return nil
+    }
+    return { record, traversal in
+      try traversal.withBuffer { label in
+        for case let part? in [record[collection].bytes, record[key].bytes] where !part.isEmpty {
+          if label.count > 0 { label.append(Bytes("/")) }
+          label.append(part)
+        }
+        for column in record.fields.indices {
+          try record.handOver(
+            column, note: column == collection || column == key ? .empty : label.bytes, with: traversal)
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import AtRestSupport
+
+/// A SQLite database with its sidecars: every live row, and then whatever is left of earlier ones.
+struct SQLiteReader: SeekingReader {
+  let name = "SQLite"
+  let sidecarSuffixes = ["-wal", "-journal", "-shm"]
+  var signature: Signature { .firstCharacter("S") }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.starts(with: SQLiteImage.magic) }
+
+  func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
+    let (log, journal) = (store?.sidecars["-wal"], store?.sidecars["-journal"])
+    try withSource(of: log, with: traversal) { logSource in
+      try withSource(of: journal, with: traversal) { journalSource in
+        var files = SQLiteFiles(database: source, log: logSource, journal: journalSource)
+        files.areSearched = true
+        if traversal.isReadingFileOnDisk {
+          files.names = [.database: store?.main, .log: log, .journal: journal].compactMapValues { $0?.name }
+        }
+        let hasAllFiles = (log == nil) == (logSource == nil) && (journal == nil) == (journalSource == nil)
+        if try Self.read(files, store: store, with: traversal), hasAllFiles { traversal.liveValuesAreComplete() }
+      }
+    }
+  }
+
+  /// Reads a database from any sources, such as decrypted views. Returns whether every live row was read.
+  static func read(_ files: SQLiteFiles, store: Store?, with traversal: Traversal) throws -> Bool {
+    let image = try SQLiteImage(files)
+    if image.isTruncated { traversal.report(.damaged("SQLite: the file is shorter than its header says")) }
+    let database = SQLiteDatabase.open(image)
+    let layout = try SQLiteLayout(image, database: database, with: traversal)
+    let isComplete = try LiveRows(layout: layout, store: store).read(database: database, with: traversal)
+    if isComplete && !layout.isSound { traversal.report(.damaged("SQLite: some pages of an index are lost")) }
+    try Remnants(of: layout).read(store: store, database: database, with: traversal)
+    return isComplete && !image.isTruncated
+  }
+
+  /// A sidecar that cannot be opened is a gap, and the database is read without it.
+  private func withSource(of entry: Entry?, with traversal: Traversal, _ body: ((any ByteSource)?) throws -> Void)
+    throws
+  {
+    guard let entry else { return try body(nil) }
+    var wasOpened = false
+    do {
+      try traversal.withSource(of: entry) { source in
+        wasOpened = true
+        try body(source)
+      }
+    } catch let error as ReadError where !wasOpened {
+      traversal.report(ReadError(error.reason, "\(entry.name): \(error)"))
+      try body(nil)
+    }
+  }
+}
+
+/// A write-ahead log whose database is missing or empty. Without that, no frame can be called old.
+struct SQLiteLogReader: SeekingReader {
+  let name = "SQLite write-ahead log"
+  var signature: Signature { .firstByte([0x37]) }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { WriteAheadLog.pageSize(inHeader: probe.bytes) != nil }
+
+  func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
+    let pageSize = try traversal.withBuffer { header in
+      try source.read(at: 0, count: 12, appendingTo: header)
+      return WriteAheadLog.pageSize(inHeader: header.bytes)
+    }
+    var files = SQLiteFiles(database: MemorySource([]), log: source)
+    files.areSearched = true
+    if traversal.isReadingFileOnDisk { files.names[.log] = store?.main.name }
+    let image = try SQLiteImage(files, pageSize: pageSize)
+    // A log that goes back to the database's first day has the schema too.
+    let database = SQLiteDatabase.open(image)
+    let layout = try SQLiteLayout(image, database: database, with: traversal)
+    try Remnants(everyFrameOf: layout).read(store: store, database: database, with: traversal)
+  }
+}
+
+extension Traversal {
+  /// Whether the reader at work is the outermost one, and not inside an archive or another format.
+  fileprivate var isReadingFileOnDisk: Bool { layers == 1 }
+}
