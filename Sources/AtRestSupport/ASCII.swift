@@ -49,7 +49,7 @@ extension Bytes {
 
   /// Without the ASCII white space at either end.
   @inlinable package var trimmed: Bytes {
-    slice(skip(from: 0, while: \.isWhitespace), skipBack(from: count, while: \.isWhitespace))
+    slice(skip(from: 0, while: { $0.isWhitespace }), skipBack(from: count, while: { $0.isWhitespace }))
   }
 
   package func startsIgnoringCase(with prefix: Bytes) -> Bool {

@@ -35,26 +35,26 @@ struct JSONReader: FormatReader {
 
   /// Looks as far as the first value, since log lines start with brackets too.
   private static func startsDocument(_ text: Bytes) -> Bool {
-    let start = text.skip(from: 0, while: \.isWhitespace)
+    let start = text.skip(from: 0, while: { $0.isWhitespace })
     guard text[start] == "[" else { return startsObject(text.from(start)) }
     let first = text.skip(from: start) { $0 == "[" || $0.isWhitespace }
     if text[first] == "\"" || text[first] == "{" { return true }
     let end = text.skip(from: first, while: JSONWalker.isInLiteral)
-    return end > first && text[text.skip(from: end, while: \.isWhitespace)] == ","
+    return end > first && text[text.skip(from: end, while: { $0.isWhitespace })] == ","
   }
 
   private static func startsObject(_ text: Bytes) -> Bool {
-    let quote = text.skip(from: 1, while: \.isWhitespace)
+    let quote = text.skip(from: 1, while: { $0.isWhitespace })
     guard text[0] == "{", text[quote] == "\"", let key = JSONWalker.string(in: text.upTo(4096), at: quote) else {
       return false
     }
-    return text[text.skip(from: key.end, while: \.isWhitespace)] == ":"
+    return text[text.skip(from: key.end, while: { $0.isWhitespace })] == ":"
   }
 
   private static func isOneDocumentALine(_ text: Bytes) -> Bool {
     guard let newline = text.firstIndex(of: 0x0A) else { return false }
-    let last = text[text.skipBack(from: newline, while: \.isWhitespace) - 1]
-    let next = text.skip(from: newline, while: \.isWhitespace)
+    let last = text[text.skipBack(from: newline, while: { $0.isWhitespace }) - 1]
+    let next = text.skip(from: newline, while: { $0.isWhitespace })
     return (last == "}" || last == "]") && next < text.count && text[next] != "," && text[next] != "]"
       && text[next] != "}"
   }

@@ -50,7 +50,7 @@ struct JSONWalker {
 
   /// The next byte that is not white space.
   @inline(__always) private mutating func peek() -> UInt8 {
-    position = text.skip(from: position, while: \.isWhitespace)
+    position = text.skip(from: position, while: { $0.isWhitespace })
     return text[position]
   }
 
@@ -134,7 +134,7 @@ struct JSONWalker {
       var ahead = self
       repeat {
         _ = ahead.peek()
-        let digits = text.slice(ahead.position, text.skip(from: ahead.position, while: \.isDigit))
+        let digits = text.slice(ahead.position, text.skip(from: ahead.position, while: { $0.isDigit }))
         guard (1...3).contains(digits.count),
           let byte = UInt8(exactly: digits.reduce(0) { $0 * 10 + Int($1.hexValue) })
         else { return }

@@ -22,7 +22,7 @@ struct Carver {
       // Adding 0x60 sets the top bit of each byte from the space upwards.
       let topBits: UInt64 = 0x8080_8080_8080_8080
       guard word & topBits == 0, (word &+ 0x6060_6060_6060_6060) & topBits == topBits else { continue }
-      let start = covered + bytes.from(covered).skipBack(from: position - covered, while: \.isPrintable)
+      let start = covered + bytes.from(covered).skipBack(from: position - covered, while: { $0.isPrintable })
       covered = endOfText(in: bytes, from: position)
       position = covered
       guard covered - start >= Self.shortestText else { continue }

@@ -45,13 +45,13 @@ struct EncodedRuns {
     while position < text.count {
       let start = text.skip(from: position) { !$0.isHexDigit }
       var (end, groups) = (start, 0)
-      position = text.skip(from: start, while: \.isHexDigit)
+      position = text.skip(from: start, while: { $0.isHexDigit })
       var groupStart = start
       while position > groupStart, (position - groupStart) % 2 == 0 {
         (end, groups) = (position, groups + 1)
         guard Self.isHexSeparator(text[end]) else { break }
         groupStart = text.upTo(end + 2).skip(from: end + 1) { $0 == " " }
-        position = text.skip(from: groupStart, while: \.isHexDigit)
+        position = text.skip(from: groupStart, while: { $0.isHexDigit })
       }
       if groups > 1 && end - start >= Self.shortestSpacedHex {
         try decode(text.slice(start, end), as: "hex", name: .empty, Hex.decode)
@@ -61,19 +61,20 @@ struct EncodedRuns {
 
   private func readRun(_ run: Bytes, as label: StaticString, name: Bytes) throws {
     // Real base64 of this length is all hex digits once in 25 million times.
-    if run.count >= Self.shortestHex, run.skip(from: 0, while: \.isHexDigit) == run.count {
+    if run.count >= Self.shortestHex, run.skip(from: 0, while: { $0.isHexDigit }) == run.count {
       return try readHex(run, name: name)
     }
     try decode(run, as: label, name: name, Base64.decode)
     if let start = Self.startAfterPrefix(in: run) { try decode(run.from(start), as: label, name: name, Base64.decode) }
     var position = 0
     while position + Self.shortestHex <= run.count {
-      let last = run.slice(position, position + Self.shortestHex).skipBack(from: Self.shortestHex, while: \.isHexDigit)
+      let last = run.slice(position, position + Self.shortestHex).skipBack(
+        from: Self.shortestHex, while: { $0.isHexDigit })
       guard last == 0 else {
         position += last
         continue
       }
-      let end = run.skip(from: position, while: \.isHexDigit)
+      let end = run.skip(from: position, while: { $0.isHexDigit })
       try readHex(run.slice(position, end), name: name)
       position = end + 1
     }

@@ -79,7 +79,7 @@ enum Escaping: CaseIterable {
 
   private static func decodeUnicodeEscape(_ text: Bytes, into output: ByteBuffer) -> Int? {
     if text[2] == "{" {
-      let end = text.upTo(10).skip(from: 3, while: \.isHexDigit)
+      let end = text.upTo(10).skip(from: 3, while: { $0.isHexDigit })
       guard text[end] == "}" else { return nil }
       return appendScalar(number(text.slice(3, end), digits: end - 3, radix: 16), to: output) ? end + 1 : nil
     }
@@ -99,7 +99,7 @@ enum Escaping: CaseIterable {
   }
 
   private static func decodeEntity(_ text: Bytes, into output: ByteBuffer) -> Int? {
-    let end = text.upTo(12).skip(from: 2, while: \.isAlphanumeric)
+    let end = text.upTo(12).skip(from: 2, while: { $0.isAlphanumeric })
     guard text[end] == ";" else { return nil }
     let value =
       if text[1] != "#" {
