@@ -108,6 +108,7 @@ extension BinaryPlist {
       return key.withBytes { name in
         for position in 0..<count {
           let candidate = child(position)
+          guard candidate.payload.count <= 2 &* name.count else { continue }
           let isMatch = candidate.isWide ? candidate.string == key : candidate.text?.bytes == name
           if isMatch { return value(at: position) }
         }

@@ -88,7 +88,7 @@ extension PlistWalker {
 
   private mutating func walkMember(_ value: Node, key: Node?, position: Int, in archive: KeyedArchive) throws {
     guard var key = key.flatMap(archive.resolve) else { return try walkElement(value, position: position) }
-    if key.count == 2, let wrapped = key["NS.string"].flatMap(archive.resolve), wrapped.kind == .string {
+    if key.count <= 2, let wrapped = key["NS.string"].flatMap(archive.resolve), wrapped.kind == .string {
       claim(key)
       key = wrapped
     }

@@ -17,6 +17,7 @@ struct PlistWalker {
   private var repeatAllowance: Int
   private var depth = 0
   private var deferred: [Node] = []
+  private var hasMetArchive = false
   /// The archive that UIDs refer to.
   private(set) var archive: KeyedArchive?
 
@@ -38,6 +39,8 @@ struct PlistWalker {
     try run(on: plist, with: traversal) { walker in
       if let archive = KeyedArchive(plist.root) { return try walker.walk(archive, in: plist.root) }
       try walker.walk(plist.root)
+      // An archive further in leaves its class descriptions unseen, though nothing is wrong.
+      guard !walker.hasMetArchive else { return }
       try walker.walkUnreferenced(count: plist.objectCount, of: plist) { $0 }
     }
   }
@@ -177,6 +180,7 @@ struct PlistWalker {
 
   /// Walks an archive with a depth and a list of deferred objects of its own, as those need it to resolve UIDs.
   private mutating func walk(_ archive: KeyedArchive, in envelope: Node) throws {
+    hasMetArchive = true
     var inner = PlistWalker(traversal: traversal, seen: seen, repeatAllowance: repeatAllowance, archive: archive)
     defer { repeatAllowance = inner.repeatAllowance }
     try inner.walkTop(of: archive, in: envelope)

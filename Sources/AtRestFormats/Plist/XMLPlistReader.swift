@@ -1,0 +1,51 @@
+import AtRestSupport
+
+/// An XML property list. It is converted to binary, so that both forms give the same trails.
+/// What cannot be converted whole is read as generic XML, which still names each value by its key.
+struct XMLPlistReader: FormatReader {
+  let name = "XML property list"
+  let isText = true
+  var signature: Signature { .firstCharacter("< \t\r\n") }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { XMLPlist.recognizes(probe.bytes) }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    let plist = XMLPlist(bytes)
+    // One line of a log may hold just the start of a document.
+    let isFragment = !plist.isClosed && store == nil && bytes.firstIndex(of: 0x0A) == nil
+    guard plist.hasValues, plist.isConvertible, !isFragment, try readConverted(plist, with: traversal) else {
+      return try MarkupReader().read(bytes, store: store, with: traversal)
+    }
+    if plist.hasComments { try readComments(in: plist.document, with: traversal) }
+    if !plist.rest.trimmed.isEmpty {
+      // Not chosen by content, or each document of a long series would be nested in the one before it.
+      let origin = Value.Origin(offset: plist.document.count, line: plist.document.occurrences(of: 0x0A) + 1)
+      let rest = Value(plist.rest, .bytes, origin: origin)
+      try traversal.visit(rest) {
+        guard MarkupStart(rest.bytes) != nil else { return try traversal.decodeUnstructured(rest, isText: rest.isText) }
+        var walker = MarkupWalker(rest.bytes, isHTML: false, firstLine: origin.line, traversal: traversal)
+        try walker.walk()
+      }
+    }
+  }
+
+  /// Returns whether every value was handed over.
+  private func readConverted(_ plist: XMLPlist, with traversal: Traversal) throws -> Bool {
+    try traversal.withBuffer { binary in
+      guard try traversal.tolerating({ try plist.convert(into: binary) }),
+        let converted = try? BinaryPlist(binary.bytes), plist.isComplete(in: converted)
+      else { return false }
+      // Searched once as a whole, which spares its values a search each.
+      try traversal.visit(Value(binary.bytes, .bytes)) { try PlistWalker.walkDocument(converted, with: traversal) }
+      return true
+    }
+  }
+
+  private func readComments(in document: Bytes, with traversal: Traversal) throws {
+    var scanner = MarkupScanner(document)
+    while let token = scanner.next() {
+      guard case .comment(let text) = token else { continue }
+      try traversal.at(.part("plist", Bytes("comment"))) { try traversal.text(text.trimmed) }
+    }
+  }
+}
