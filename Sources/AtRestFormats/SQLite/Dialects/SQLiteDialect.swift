@@ -16,6 +16,7 @@ protocol SQLiteDialect: Sendable {
 struct SQLiteContext {
   /// The first that claims a table reads it. A new dialect needs a line here.
   private static let dialects: [any SQLiteDialect] = [
+    URLCacheDialect(),
     CoreDataDialect(),
     YapDatabaseDialect(),
   ]
