@@ -24,6 +24,8 @@ public struct Audit: Sendable {
   public var seeds: [Seed]
   /// The names of control seeds that must be found. They prove that the input is the right one.
   public var expected: [String] = []
+  /// Whether to report anything besides the seeds.
+  public var detects = true
   /// Whether the report shows values instead of masking them.
   public var reveals = false
   /// Whether a short seed inside a longer word or in binary data is a finding rather than a count.
@@ -49,7 +51,7 @@ public struct Audit: Sendable {
     var checked = self
     checked.seeds = try validated(seeds)
     guard !inputs.isEmpty else { throw AuditError("there is no input to audit") }
-    guard !seeds.isEmpty else { throw AuditError("there is nothing to look for: give --seed or --seeds") }
+    guard detects || !seeds.isEmpty else { throw AuditError("there is nothing to look for: give --seed or --seeds") }
     if let unknown = expected.firstIndex(where: { name in !seeds.contains { $0.name == name } }) {
       // The text is not repeated: it may be a value given by mistake.
       let names = checked.seeds.map(\.name).joined(separator: ", ")

@@ -32,6 +32,9 @@ final class AuditRun: Sendable {
       SeedSummary(name: $0.name, kind: $0.kind, expected: audit.expected.contains($0.name))
     }
     report.warnings = audit.warnings + SeedWarnings.all(for: audit.seeds)
+    if audit.seeds.isEmpty {
+      report.notes = ["No seeds were given, so nothing that you typed into the app was looked for (--seeds FILE)."]
+    }
     for path in audit.inputs.withoutRepeats { report.add(self.report(onInput: path)) }
     report.normalise()
     for seed in report.seeds where seed.expected && seed.findings == 0 {

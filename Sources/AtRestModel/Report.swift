@@ -58,6 +58,8 @@ public struct ContainerSummary: Sendable, Hashable, Codable {
   public var kind: Kind
   public var files: Int
   public var bytes: Int
+  /// How many files of each format were decoded. The others were searched as text or as raw bytes.
+  public var formats: [String: Int] = [:]
 
   package init(id: String, input: String, root: String, kind: Kind, files: Int, bytes: Int) {
     self.id = id

@@ -15,7 +15,10 @@ extension Report: JSONWritable {
 
 extension ContainerSummary: JSONWritable {
   package var json: JSON {
-    .of(["id": id, "input": input, "root": root, "kind": kind.rawValue, "files": files, "bytes": bytes])
+    .of([
+      "id": id, "input": input, "root": root, "kind": kind.rawValue, "files": files, "bytes": bytes,
+      "formats": JSON.object(formats.sorted(by: <).map { ($0.key, $0.value.json) }),
+    ])
   }
 }
 

@@ -31,7 +31,11 @@ struct TextReport {
     let bytes = report.containers.reduce(0) { $0 + $1.bytes }
     let time = options.seconds.map { ", \(max(0.1, ($0 * 10).rounded() / 10)) s" } ?? ""
     let title = namesContainers ? report.containers.count.counting("container") : first.id.printable
+    let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: +)
+      .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.value.grouped) \($0.key.printable)" }
+    let decoded = formats.isEmpty ? [] : "Decoded \(formats.joined(separator: ", "))".wrapped(to: Self.width)
     return ["\(styled(title, .bold))   \(files.counting("file")), \(bytes.byteSize)\(time)"]
+      + decoded.map { styled($0, .dim) }
   }
 
   private func group(_ findings: [Finding]) -> [String] {

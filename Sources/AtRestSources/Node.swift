@@ -21,6 +21,9 @@ package struct Node: Sendable {
     if case .folder = kind { true } else { false }
   }
 
+  /// Nil if it is no property list. The file is audited like any other, so damage in it is still listed.
+  var propertyList: PropertyList? { entry.flatMap { try? PropertyList($0.load()) } }
+
   func children() throws -> [Node] {
     if case .folder(let list) = kind { try list() } else { [] }
   }

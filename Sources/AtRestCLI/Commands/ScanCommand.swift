@@ -43,6 +43,7 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
     audit.warnings += file.warnings
   }
   audit.expected = arguments.all(.expect)
+  audit.detects = !arguments.has(.noDetect)
   audit.reveals = arguments.has(.reveal)
   audit.listsWeakMatches = arguments.has(.weakMatches)
   audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs

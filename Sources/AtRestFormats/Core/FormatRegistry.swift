@@ -4,7 +4,14 @@ import AtRestSupport
 package final class FormatRegistry: Sendable {
   package static let standard = FormatRegistry(
     readers: [
+      SQLiteReader(),
+      SQLiteLogReader(),
       JSONReader(),
+      XMLPlistReader(),
+      MarkupReader(),
+      OpenStepReader.values,
+      OpenStepReader.files,
+      BinaryCookiesReader(),
       MarkedTextReader(),
       WideTextReader(),
       BinaryPlistReader(),

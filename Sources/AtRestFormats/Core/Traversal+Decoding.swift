@@ -42,6 +42,7 @@ extension Traversal {
 
   /// Runs a reader one layer down, and returns whether it got to the end.
   func attempt(_ reader: any FormatReader, _ read: () throws -> Void) throws -> Bool {
+    if layers == 0 && trail.isEmpty && storeFormat == nil { storeFormat = reader.name }
     do {
       try nested(read)
       return true

@@ -24,7 +24,7 @@ extension Traversal {
 
   private func start(storedSize: Int, _ body: () throws -> Void) -> [ReadProblem] {
     budget = Budget(storedSize: storedSize, limits: context.limits)
-    problems = []
+    (problems, storeFormat) = ([], nil)
     do { try body() } catch { report(ReadError(error)) }
     return problems
   }

@@ -33,6 +33,8 @@ package final class Traversal {
   /// Whether the current value comes from a decoding that may be a coincidence.
   @exclusivity(unchecked) package private(set) var isGuess = false
 
+  /// The format of the store that was last walked, if a reader knew it.
+  package internal(set) var storeFormat: String?
   var problems: [ReadProblem] = []
   var largeBytesHeld = 0
 

@@ -24,6 +24,7 @@ struct ContainerReporter {
   func report(on results: [StoreResult]) -> Report {
     var report = Report()
     report.containers = [summary]
+    report.containers[0].formats = Dictionary(results.compactMap(\.format).map { ($0, 1) }, uniquingKeysWith: +)
     report.notes = judge.notes
     report.findings =
       results.flatMap { result in

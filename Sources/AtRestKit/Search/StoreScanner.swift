@@ -7,8 +7,10 @@ struct StoreResult: Sendable {
   let path: String
   var hits: HitCollector.Result
   var problems: [ReadProblem]
+  /// Nil for a name, and for a file that no reader knows.
+  var format: String?
 
-  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty }
+  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty && format == nil }
 }
 
 /// Searches one store at a time, on one thread, and keeps its buffers from one to the next.
@@ -28,7 +30,7 @@ final class StoreScanner {
       let leading = traversal.context.registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].trail.insert(contentsOf: leading, at: 0) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems)
+    return StoreResult(path: store.path, hits: hits, problems: problems, format: traversal.storeFormat)
   }
 
   /// Searches the last component of a path. Each folder above it has its own turn.

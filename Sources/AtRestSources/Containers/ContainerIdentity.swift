@@ -32,7 +32,7 @@ struct ContainerIdentity {
   /// Knows a container by its metadata or by its place among others. `path` runs from the input's root.
   init?(recordedIn folder: Node, children: [Node], path: String) {
     let placed = Self.kindByParent[path.pathParts.dropLast().suffix(2).joined(separator: "/")]
-    let metadata = PlistFields(children[Self.metadataName])
+    let metadata = children[Self.metadataName]?.propertyList
     guard metadata != nil || placed != nil else { return nil }
     id = metadata?.string("MCMMetadataIdentifier") ?? Self.preferencesOwner(in: folder) ?? folder.name
     let byClass = metadata?.integer("MCMMetadataContentClass").map { Self.kindByContentClass[$0] ?? .system }
