@@ -12,7 +12,7 @@ import Testing
     #expect(
       report.findings.map { "\($0.severity) \($0.seed ?? "") \($0.state): \($0.location)" } == [
         "critical password live: session › PLSession.secret",
-        "high card deleted: old WAL frame 14 › ZCARD.ZNUMBER (row 1, Card)",
+        "high card deleted: free space in page 4 › ZCARD.ZNUMBER (Card)",
         "high note live: ZEXPENSE.ZNOTE (row 2, Expense)",
         "high password live: POST https://api.example.com/v1/session › request body › gzip › pw",
         "medium email live: analyticsUser › hex › SHA-256 hash",

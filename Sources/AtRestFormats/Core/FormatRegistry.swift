@@ -20,7 +20,7 @@ package final class FormatRegistry: Sendable {
       ZlibReader(),
       RawDeflateReader(),
     ],
-    describers: []
+    describers: [CachedBodyDescriber()]
   )
 
   package let sidecarSuffixes: [String]
