@@ -13,6 +13,7 @@ let package = Package(
     .library(name: "AtRestKit", targets: ["AtRestKit"]),
   ],
   targets: [
+    system("CArchive", pkgConfig: "libarchive", apt: "libarchive-dev", brew: "libarchive"),
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
@@ -22,16 +23,19 @@ let package = Package(
     .target(name: "AtRestModel"),
     .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
-    .target(name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CPlist", "CSQLite", "CZlib"]),
+    .target(
+      name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CArchive", "CPlist", "CSQLite", "CZlib"]),
 
-    .target(name: "AtRestSources", dependencies: ["AtRestFormats"]),
+    .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CVectorscan"]),
     .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
     .target(name: "AtRestKit", dependencies: ["AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
     .executableTarget(name: "AtRestCLI", dependencies: ["AtRestKit"]),
 
-    .target(name: "TestSupport", dependencies: ["AtRestFormats", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
+    .target(
+      name: "TestSupport", dependencies: ["AtRestFormats", "CArchive", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
     .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
+    .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),
     .testTarget(name: "KitTests", dependencies: ["AtRestKit", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput"]),

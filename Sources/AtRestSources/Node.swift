@@ -12,6 +12,8 @@ package struct Node: Sendable {
 
   package var name: String
   package var kind: Kind
+  /// Asked only when there is something to report, since on a live folder it costs a system call.
+  package var facts: @Sendable () -> FileFacts = { FileFacts() }
 
   var entry: Entry? {
     if case .file(let entry) = kind { entry } else { nil }

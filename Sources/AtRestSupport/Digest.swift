@@ -4,6 +4,7 @@ import CCrypto
 package enum Digest: String, Sendable {
   case md5 = "MD5"
   case sha1 = "SHA-1"
+  case sha224 = "SHA-224"
   case sha256 = "SHA-256"
   case sha512 = "SHA-512"
 
@@ -11,6 +12,7 @@ package enum Digest: String, Sendable {
     switch self {
     case .md5: EVP_md5()
     case .sha1: EVP_sha1()
+    case .sha224: EVP_sha224()
     case .sha256: EVP_sha256()
     case .sha512: EVP_sha512()
     }
@@ -23,6 +25,22 @@ package enum Digest: String, Sendable {
   }
 
   package func hash(_ text: String) -> [UInt8] { text.withBytes(hash) }
+
+  package func hmac(_ message: Bytes, key: [UInt8]) -> [UInt8] {
+    var output = [UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE))
+    var length: UInt32 = 0
+    HMAC(algorithm, key, Int32(clamping: key.count), message.pointer, message.count, &output, &length)
+    return Array(output.prefix(Int(length)))
+  }
+
+  /// Derives a key with PBKDF2.
+  package func deriveKey(from password: [UInt8], salt: [UInt8], iterations: Int, length: Int = 32) -> [UInt8] {
+    var key = [UInt8](repeating: 0, count: length)
+    PKCS5_PBKDF2_HMAC(
+      password.map { CChar(bitPattern: $0) }, Int32(clamping: password.count), salt, Int32(clamping: salt.count),
+      Int32(clamping: iterations), algorithm, Int32(clamping: length), &key)
+    return key
+  }
 
   /// Hashes data that comes in pieces.
   package final class Hasher {
