@@ -7,6 +7,8 @@ package struct Entry: Sendable {
   package var size: Int
   /// The bytes that it takes up in the input. The work budget rests on this, since an archive can claim any `size`.
   package var storedSize: Int
+  /// Its place in an input that is cheapest to read in order.
+  package var position = 0
   package var open: @Sendable () throws -> Content
 
   package init(path: String, size: Int, storedSize: Int? = nil, open: @escaping @Sendable () throws -> Content) {
