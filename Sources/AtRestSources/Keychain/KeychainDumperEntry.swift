@@ -1,0 +1,115 @@
+import AtRestModel
+import AtRestSupport
+
+/// The lines below one of keychain-dumper's titles. Values are not escaped, so any of them may run over several lines.
+struct KeychainDumperEntry {
+  enum Label: Equatable {
+    case field(String)
+    case data, hexData, group, accessibility, accessControl, synchronizable
+    /// A size, a flag or a digest.
+    case detail
+  }
+
+  private static let labels: [String: Label] = [
+    "Service": .field("service"), "Server": .field("server"), "Account": .field("account"), "Label": .field("label"),
+    "Description": .field("description"), "Comment": .field("comment"), "Generic Field": .field("generic"),
+    "Summary": .field("summary"), "Application Label": .field("application label"), "Application Tag": .field("tag"),
+    "Keychain Data": .data, "Keychain Data (Hex)": .hexData, "Entitlement Group": .group,
+    "Accessible Attribute": .accessibility, "SecAccessControl flag": .accessControl, "Synchronizable": .synchronizable,
+    "Serial Number": .detail, "Subject Key ID": .detail, "Subject Key Hash": .detail, "Key Class": .detail,
+    "Key Size": .detail, "Effective Key Size": .detail, "Permanent Key": .detail, "For Encryption": .detail,
+    "For Decryption": .detail, "For Key Derivation": .detail, "For Signatures": .detail,
+    "For Signature Verification": .detail, "For Key Wrapping": .detail, "For Key Unwrapping": .detail,
+  ]
+
+  private(set) var item: KeychainItem
+  /// Why some of the item is missing from the output.
+  private(set) var losses: Set<String> = []
+
+  static func label(of line: Bytes) -> Label? {
+    line.upTo(32).firstIndex(of: UInt8(ascii: ":")).flatMap { labels[line.upTo($0).string] }
+  }
+
+  /// `failure` makes the error for a cause at an index of `lines`.
+  init(_ lines: [Bytes], itemClass: String, failure: (Int, String) -> AuditError) throws {
+    item = KeychainItem(itemClass: itemClass)
+    var starts: [(index: Int, label: Label)] = []
+    for (index, line) in lines.enumerated() {
+      guard let label = Self.label(of: line) else { continue }
+      starts.append((index, label))
+      if label == .data || label == .hexData { break }
+    }
+    guard let first = starts.first, let last = starts.last else {
+      throw failure(-2, "a keychain item has a title but no attributes")
+    }
+    if itemClass.hasSuffix("password"), last.label != .data, last.label != .hexData {
+      losses.insert("end before their data")
+    }
+
+    var unlabelled = Array(lines[..<first.index])
+    for (start, end) in zip(starts, starts.dropFirst().map(\.index) + [lines.count]) {
+      let line = lines[start.index]
+      let colon = line.firstIndex(of: UInt8(ascii: ":")) ?? 0
+      let value = line.from(colon + (line[colon + 1] == " " ? 2 : 1))
+      var rest = lines[(start.index + 1)..<end].filter { !KeychainDumperOutput.isNotice($0) }
+      switch start.label {
+      case .field(let name):
+        let text = Self.joined([value] + rest)
+        item.add(name, text.withBytes { describedData($0) } ?? text)
+        rest = []
+      case .data:
+        // The tool ends an item with an empty line, so one last line after that is the shell's prompt.
+        let hasPrompt = rest.count >= 2 && rest[rest.count - 2].isEmpty && rest.last?.isEmpty == false
+        item.add("data", Self.joined([value] + rest.dropLast(hasPrompt ? 1 : 0)))
+        rest = rest.suffix(hasPrompt ? 1 : 0)
+      case .hexData:
+        let wrapped = rest.prefix { !$0.isEmpty && $0.trimmed.allSatisfy(\.isHexDigit) }
+        guard let data = Self.joined([value.trimmed] + wrapped).withBytes(\.decodedHexDump) else {
+          throw failure(start.index, "the data is not hexadecimal")
+        }
+        item.add("data", data)
+        rest.removeFirst(wrapped.count)
+      default:
+        set(start.label, to: value.trimmed)
+      }
+      unlabelled += rest
+    }
+    // Keys and certificates are printed as PEM, without a label.
+    let text = Self.joined(Array(unlabelled.drop(while: \.isEmpty)))
+    item.add(text.starts(with: "-----BEGIN".utf8) ? "data" : "other text", text)
+  }
+
+  private mutating func set(_ label: Label, to value: Bytes) {
+    guard !value.isEmpty, !value.equals("(null)") else { return }
+    switch label {
+    case .group: item.accessGroup = value.string
+    case .accessibility:
+      item.accessibility = .init(spelled: value.upTo(value.skip(from: 0, while: \.isLetter)).string)
+    case .accessControl: item.accessControl = value.string
+    case .synchronizable: item.isSynchronizable = ["1", "true", "yes"].contains(value.string.lowercased())
+    default: break
+    }
+  }
+
+  /// The bytes of an `NSData` description: `<68690a>`, or from iOS 13 `{length = 3, bytes = 0x68690a}`.
+  private mutating func describedData(_ text: Bytes) -> [UInt8]? {
+    let inner = text.slice(1, text.count - 1)
+    if text[0] == "<", text[text.count - 1] == ">" { return inner.decodedHexDump }
+    guard text.starts(with: "{length = "), text[text.count - 1] == "}",
+      let start = inner.firstIndex(of: Bytes("0x"))
+    else { return nil }
+    guard let gap = inner.firstIndex(of: Bytes("...")) else { return inner.from(start).decodedHexDump }
+    guard let head = inner.slice(start, gap).decodedHexDump, let tail = inner.from(gap + 3).decodedHexDump else {
+      return nil
+    }
+    losses.insert("have an attribute that keychain-dumper shortened")
+    return head + Array("...".utf8) + tail
+  }
+
+  /// Without the empty lines at the end, and empty for a missing value.
+  private static func joined(_ lines: [Bytes]) -> [UInt8] {
+    let end = lines.lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0
+    let text = Array(lines[..<end].map(\.array).joined(separator: [UInt8(ascii: "\n")]))
+    return text.elementsEqual("(null)".utf8) ? [] : text
+  }
+}

@@ -1,0 +1,100 @@
+import AtRestInput
+import AtRestSupport
+
+/// What objection's `ios keychain dump --json` writes: an array with an object for each item.
+enum ObjectionKeychain {
+  private static let tellingKeys = [
+    "access_control", "accessible_attribute", "dataHex", "entitlement_group", "item_class",
+  ]
+  private static let keysWithoutValue = Set(
+    tellingKeys + [
+      "data", "create_date", "modification_date", "custom_icon", "invisible", "negative", "protected", "script_code",
+    ])
+  private static let classes = [
+    "kSecClassGenericPassword": "generic password", "kSecClassInternetPassword": "internet password",
+    "kSecClassKey": "key", "kSecClassCertificate": "certificate", "kSecClassIdentity": "identity",
+  ]
+
+  /// Where the array starts, below any prompt or banner.
+  static func start(in text: Bytes) -> Int? {
+    var position = 0
+    while let bracket = text.firstIndex(of: UInt8(ascii: "["), from: position) {
+      position = text.skip(from: bracket + 1, while: \.isWhitespace)
+      let indent = text.skipBack(from: bracket) { $0 == " " || $0 == "\t" }
+      guard text[position] == "{", indent == 0 || text[indent - 1].isWhitespace else { continue }
+      let array = text.from(bracket)
+      let found = tellingKeys.filter { key in "\"\(key)\"".withBytes { array.firstIndex(of: $0) != nil } }
+      return found.count >= 2 ? bracket : nil
+    }
+    return nil
+  }
+
+  static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump {
+    var (items, next) = ([KeychainItem](), Optional(start))
+    var json: [UInt8] = []
+    var position = 0
+    // Several runs may have been appended to one file. Of the text around them only the line ends stay, for messages.
+    while let start = next {
+      json += text.slice(position, start).filter { $0 == "\n" }
+      position = end(ofArrayAt: start, in: text)
+      json += text.slice(start, position).array
+      next = Self.start(in: text.from(position)).map { position + $0 }
+    }
+    let file = try SavedText(json, name: fileName)
+    for value in try SavedJSON.values(in: file) {
+      if case .array(let elements) = value.content { items += try elements.map { try item($0, in: file) } }
+    }
+    return KeychainDump(items: items)
+  }
+
+  private static func end(ofArrayAt start: Int, in text: Bytes) -> Int {
+    var (index, depth, isInString) = (start, 0, false)
+    repeat {
+      switch text[index] {
+      case "\"": isInString.toggle()
+      case "\\" where isInString: index += 1
+      case "[" where !isInString: depth += 1
+      case "]" where !isInString: depth -= 1
+      default: break
+      }
+      index += 1
+    } while depth > 0 && index < text.count
+    return index
+  }
+
+  private static func item(_ value: SavedJSON, in file: SavedText) throws -> KeychainItem {
+    guard case .object(let members) = value.content else {
+      throw file.error(line: value.line, "a keychain item is not a JSON object. Dump the keychain again.")
+    }
+    func attribute(_ key: String) -> String { members.first { $0.key == key }.map { text(of: $0.value) } ?? "" }
+
+    var item = KeychainItem(itemClass: classes[attribute("item_class")] ?? "generic password")
+    item.accessGroup = attribute("entitlement_group")
+    item.accessibility = KeychainItem.Accessibility(spelled: attribute("accessible_attribute"))
+    let control = attribute("access_control")
+    item.accessControl = control.isEmpty || control == "None" ? nil : control
+
+    guard let secret = attribute("dataHex").withBytes(\.decodedHexDump) else {
+      let line = members.first { $0.key == "dataHex" }?.value.line ?? value.line
+      throw file.error(line: line, "dataHex is not hexadecimal. Dump the keychain again.")
+    }
+    // `data` is the tool's own rendering of the secret, which loses whatever is not text.
+    let shown = attribute("data")
+    item.add("data", secret.isEmpty && shown != "(Key data not displayed)" ? Array(shown.utf8) : secret)
+    for member in members where !keysWithoutValue.contains(member.key) {
+      item.add(member.key, Array(text(of: member.value).utf8))
+    }
+    return item
+  }
+
+  /// Smart decoding can turn a value into a number or a structure. The parser has bounded the depth.
+  private static func text(of value: SavedJSON) -> String {
+    switch value.content {
+    case .null: ""
+    case .bool(let flag): String(flag)
+    case .number(let text), .string(let text): text
+    case .array(let elements): elements.map(text).joined(separator: "\n")
+    case .object(let members): members.map { "\($0.key): \(text(of: $0.value))" }.joined(separator: "\n")
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import AtRestSupport
+
+/// A tool's output as a person saved it. Unlike `SavedText`, it may hold binary data and colours.
+enum TerminalCapture {
+  private static let escape: UInt8 = 0x1B
+
+  /// The bytes without a byte-order mark or ANSI control sequences, and as UTF-8 if they were wide text.
+  static func plainText(_ bytes: Bytes) -> [UInt8] {
+    guard let encoding = TextEncoding(ofWideText: bytes) ?? utf16Order(of: bytes) else {
+      return removingControlSequences(bytes.from(bytes.starts(with: "\u{FEFF}") ? 3 : 0))
+    }
+    let text = ByteBuffer()
+    encoding.transcode(bytes, into: text)
+    return withExtendedLifetime(text) { removingControlSequences(text.bytes) }
+  }
+
+  /// For text with a colour near its start, which `TextEncoding` takes for binary.
+  private static func utf16Order(of bytes: Bytes) -> TextEncoding? {
+    [TextEncoding.utf16LittleEndian, .utf16BigEndian].first { encoding in
+      let units = (0..<4).map { bytes.littleEndian(UInt16.self, at: 2 * $0) }
+        .map { encoding == .utf16BigEndian ? $0.byteSwapped : $0 }
+      return units[0] == 0xFEFF || units.allSatisfy { (1..<0x80).contains($0) }
+    }
+  }
+
+  private static func removingControlSequences(_ text: Bytes) -> [UInt8] {
+    var (plain, start) = ([UInt8](), 0)
+    while let found = text.firstIndex(of: escape, from: start) {
+      let last = text.skip(from: found + 2) { $0.isDigit || $0 == ";" || $0 == "?" }
+      let isSequence = text[found + 1] == "[" && text[last].isLetter
+      plain += text.slice(start, isSequence ? found : found + 1).array
+      start = isSequence ? last + 1 : found + 1
+    }
+    return plain + text.from(start).array
+  }
+}
+
+extension Bytes {
+  /// The bytes that these hex digits spell, white space aside. Nil if there is anything else, or half a byte.
+  var decodedHexDump: [UInt8]? {
+    let digits = from(starts(with: "0x") ? 2 : 0).filter { !$0.isWhitespace }
+    guard digits.count.isMultiple(of: 2), digits.allSatisfy(\.isHexDigit) else { return nil }
+    return stride(from: 0, to: digits.count, by: 2).map { digits[$0].hexValue << 4 | digits[$0 + 1].hexValue }
+  }
+}
