@@ -1,0 +1,42 @@
+import AtRestFormats
+import AtRestSupport
+
+/// One run of a decompressor over an archive, which can only go forward. One thread uses it at a time.
+final class TarCursor {
+  private let start: () throws -> any ByteStream
+  private var stream: (any ByteStream)?
+  private let skipped = ByteBuffer()
+  private var offset = 0
+
+  /// The first member that it can still deliver, and the one that a thread is taking it to. The pool guards both.
+  var nextMember = 0
+  var target: Int?
+
+  init(_ start: @escaping () throws -> any ByteStream) {
+    self.start = start
+  }
+
+  func advance(to end: Int) throws {
+    while offset < end {
+      skipped.removeAll()
+      try skipped.append(atMost: min(end - offset, 128 << 10), read(into:))
+    }
+  }
+
+  func load(_ range: Range<Int>) throws -> MemorySource {
+    try advance(to: range.lowerBound)
+    let buffer = ByteBuffer(capacity: range.count)
+    while offset < range.upperBound { try buffer.append(atMost: range.upperBound - offset, read(into:)) }
+    return MemorySource(owning: buffer)
+  }
+
+  /// Reads at least one byte: the listing saw all that is ever asked for.
+  func read(into buffer: MutableBytes) throws -> Int {
+    let stream = try self.stream ?? start()
+    self.stream = stream
+    let count = try stream.read(into: buffer)
+    guard count > 0 else { throw ReadError(.unreadable, "the archive changed while it was being read") }
+    offset += count
+    return count
+  }
+}
