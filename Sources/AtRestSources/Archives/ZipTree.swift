@@ -1,0 +1,56 @@
+import AtRestFormats
+
+/// A zip archive as a tree, with what GrayKey and Cellebrite record about each member. Nothing is unpacked.
+enum ZipTree {
+  /// Throws if the source is no zip or cannot be read. A problem of the whole archive has an empty path.
+  static func read(
+    _ source: any ByteSource, name: String
+  ) throws -> (root: Node, problems: [(path: String, error: ReadError)]) {
+    let archive = try ZipArchive(source: source)
+    let metadata = try CLBXMetadata(archive, size: source.size)
+    var problems = metadata?.problems ?? []
+    var builder = Builder()
+    // An unknown version would affect every member, so each kind of fault is listed once.
+    var faults: Set<ReadError> = []
+    let damage = try archive.forEachMember { member in
+      var facts = metadata?.claimFacts(at: member.path) ?? FileFacts()
+      do {
+        try GrayKey.addFacts(of: member, to: &facts)
+      } catch let error as ReadError {
+        if faults.insert(error).inserted { problems.append((member.path, error)) }
+      }
+      builder.add(member.kind, at: member.path, facts: facts, entry: member.entry)
+    }
+    if let damage { problems.append(("", damage)) }
+    metadata?.forEachUnclaimed { path, kind, facts in
+      let absent = Entry(path: path, size: 0) {
+        throw ReadError(.missing, "the extraction lists this file, but does not hold it")
+      }
+      builder.add(kind, at: path, facts: facts, entry: absent)
+    }
+    return (builder.tree.root(named: name), problems)
+  }
+
+  private struct Builder {
+    let tree = MemoryTree()
+    /// A million members have only a few different facts, so they share the closures that give them.
+    private var closures: [FileFacts: @Sendable () -> FileFacts] = [:]
+
+    mutating func add(_ kind: ZipMember.Kind, at path: String, facts: FileFacts, entry: @autoclosure () -> Entry) {
+      // The tree names its nodes.
+      var node =
+        switch kind {
+        case .file: Node(name: "", kind: .file(entry()))
+        case .folder: Node.folder(named: "", [])
+        case .symlink: Node(name: "", kind: .other)
+        }
+      if let shared = closures[facts] {
+        node.facts = shared
+      } else {
+        node.facts = { facts }
+        closures[facts] = node.facts
+      }
+      tree.add(node, at: path)
+    }
+  }
+}
