@@ -13,6 +13,7 @@ let package = Package(
     .library(name: "AtRestKit", targets: ["AtRestKit"]),
   ],
   targets: [
+    .systemLibrary(name: "CPlatform"),
     system("CArchive", pkgConfig: "libarchive", apt: "libarchive-dev", brew: "libarchive"),
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
@@ -26,7 +27,7 @@ let package = Package(
     .target(
       name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CArchive", "CPlist", "CSQLite", "CZlib"]),
 
-    .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput"]),
+    .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CVectorscan"]),
     .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
     .target(name: "AtRestKit", dependencies: ["AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
@@ -36,7 +37,7 @@ let package = Package(
       name: "TestSupport", dependencies: ["AtRestFormats", "CArchive", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
     .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
     .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),
-    .testTarget(name: "KitTests", dependencies: ["AtRestKit", "TestSupport"]),
+    .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput"]),
   ],

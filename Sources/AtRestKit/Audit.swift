@@ -3,7 +3,7 @@ import AtRestMatching
 import AtRestModel
 import Foundation
 
-/// An audit of one or more inputs: containers, other folders or single files.
+/// An audit of one or more inputs: containers, backups, archives, keychain dumps, other folders or single files.
 ///
 /// ```swift
 /// let audit = Audit(inputs: ["dump"], seeds: [Seed(name: "password", value: "tamarind-Kestrel-4471")])
@@ -17,6 +17,8 @@ public struct Audit: Sendable {
     public internal(set) var bytesDone = 0
     /// Grows as containers are listed.
     public internal(set) var bytesListed = 0
+    /// Whether an encrypted backup's key is being derived, which takes several seconds.
+    public internal(set) var isDerivingKey = false
   }
 
   /// Paths on this computer. The kind of each is recognised from its content, and none is ever changed.
@@ -24,6 +26,15 @@ public struct Audit: Sendable {
   public var seeds: [Seed]
   /// The names of control seeds that must be found. They prove that the input is the right one.
   public var expected: [String] = []
+  /// Paths of backups, device listings, app bundles and keychain dumps, which add what a copy has lost.
+  public var evidence: [String] = []
+  /// The bundle ids of the only apps to audit, each with its groups and extensions. Empty for all.
+  public var apps: [String] = []
+  /// Whether to look for the seeds outside `apps` too.
+  public var searchesEverywhere = false
+  public var backupPassword: String?
+  /// Called at most once, if an encrypted backup is met and there is no `backupPassword`.
+  public var askForBackupPassword: (@Sendable () -> String?)?
   /// Whether to report anything besides the seeds.
   public var detects = true
   /// Whether the report shows values instead of masking them.

@@ -15,7 +15,7 @@ final class AuditRun: Sendable {
 
   static func report(for audit: Audit) throws -> Report {
     let matcher = try Matcher(seeds: audit.seeds)
-    return try WorkerPool.run(jobs: audit.jobs) { AuditRun(audit, matcher: matcher, workers: $0).report() }
+    return try WorkerPool.run(jobs: audit.jobs) { try AuditRun(audit, matcher: matcher, workers: $0).report() }
   }
 
   private init(_ audit: Audit, matcher: Matcher, workers: WorkerPool) {
@@ -26,7 +26,7 @@ final class AuditRun: Sendable {
     redactors = ObjectPool { Redactor(matcher: matcher, reveals: audit.reveals) }
   }
 
-  private func report() -> Report {
+  private func report() throws -> Report {
     var report = Report()
     report.seeds = audit.seeds.map {
       SeedSummary(name: $0.name, kind: $0.kind, expected: audit.expected.contains($0.name))
@@ -35,7 +35,21 @@ final class AuditRun: Sendable {
     if audit.seeds.isEmpty {
       report.notes = ["No seeds were given, so nothing that you typed into the app was looked for (--seeds FILE)."]
     }
-    for path in audit.inputs.withoutRepeats { report.add(self.report(onInput: path)) }
+    let scope = try AuditScope(audit) { isDeriving in self.advance { $0.isDerivingKey = isDeriving } }
+    var selections: [AuditScope.Selection] = []
+    for path in audit.inputs.withoutRepeats {
+      do {
+        var selection = try scope.select(from: path)
+        report.add(try self.report(on: selection, of: path, in: scope))
+        selection.targets = []
+        selections.append(selection)
+      } catch {
+        report.errors.append("\(error)")
+      }
+    }
+    if !selections.isEmpty { report.errors += scope.missingApps(in: selections) }
+    if !report.containers.isEmpty { report.errors += scope.unusedEvidence }
+    report.errors = redactors.withObject { report.errors.map($0.shown) }
     report.normalise()
     for seed in report.seeds where seed.expected && seed.findings == 0 {
       report.errors.append(
@@ -44,24 +58,22 @@ final class AuditRun: Sendable {
     return report
   }
 
-  private func report(onInput path: String) -> Report {
+  private func report(on selection: AuditScope.Selection, of path: String, in scope: AuditScope) throws -> Report {
     var report = Report()
-    do {
-      let input = try Input(path: path)
-      for part in workers.map(input.containers.count, { self.report(on: input.containers[$0], of: input) }) {
-        report.add(part)
-      }
-      guard report.containers.contains(where: { $0.bytes > 0 }) || !report.gaps.isEmpty || !report.findings.isEmpty
-      else { throw AuditError("\(path): there is nothing in it to search") }
-    } catch {
-      report = Report()
-      report.errors = [redactors.withObject { $0.shown("\(error)") }]
+    (report.notes, report.errors) = (selection.notes, selection.errors)
+    let targets = selection.targets
+    for part in workers.map(targets.count, { self.report(on: targets[$0], in: scope) }) { report.add(part) }
+    let hasContent = report.containers.contains { $0.bytes > 0 || !$0.formats.isEmpty }
+    let isOtherApps = !audit.apps.isEmpty && targets.isEmpty
+    guard hasContent || isOtherApps || !report.gaps.isEmpty || !report.findings.isEmpty else {
+      throw AuditError("\(path): there is nothing in it to search")
     }
     return report
   }
 
-  private func report(on container: Container, of input: Input) -> Report {
-    let listing = container.list()
+  private func report(on target: AuditTarget, in scope: AuditScope) -> Report {
+    let evidence = scope.evidence(for: target)
+    let listing = evidence.listing
     let stores = listing.files.stores()
     advance { $0.bytesListed += listing.byteCount }
     let contents = workers.map(stores.count) { index in
@@ -73,12 +85,15 @@ final class AuditRun: Sendable {
       }
       return results.filter { !$0.isEmpty }
     }
-    let names = scanners.withObject {
-      listing.otherPaths.lazy.map($0.scan(nameOf:)).filter { !$0.isEmpty } as [StoreResult]
+    let others = scanners.withObject { scanner in
+      let items = target.container.keychain.map { keychain in
+        keychain.items.map { scanner.scan($0, path: keychain.path) }
+      }
+      return listing.otherPaths.lazy.map(scanner.scan(nameOf:)).filter { !$0.isEmpty } + (items ?? [])
     }
     return redactors.withObject { redactor in
-      ContainerReporter(audit: audit, input: input, container: container, listing: listing, redactor: redactor)
-        .report(on: contents.joined() + names)
+      ContainerReporter(audit: audit, target: target, evidence: evidence, redactor: redactor)
+        .report(on: contents.joined() + others)
     }
   }
 

@@ -55,21 +55,25 @@ extension Matcher.Scanner {
 }
 
 extension String {
-  /// The text with any URL in it stripped of its user information, query values and fragment.
+  /// The text with each URL in it stripped of its user information, query values and fragment.
   package var withoutURLSecrets: String {
-    withBytes { text in
-      guard let scheme = text.firstIndex(of: Bytes("://")) ?? (text[0] == "/" ? -3 : nil) else { return self }
-      let authority = scheme + 3
-      let endOfAuthority = text.skip(from: authority) { $0 != "/" && $0 != "?" && $0 != "#" }
-      let host = Swift.max(authority, text.skipBack(from: endOfAuthority) { $0 != "@" })
-      let endOfPath = text.skip(from: endOfAuthority) { $0 != "?" && $0 != "#" && $0 != ";" }
-      let base = text.upTo(authority).string + text.slice(host, endOfPath).string
-      guard text[endOfPath] == "?" else { return endOfPath < text.count ? base + "…" : base }
-      let query = text.slice(endOfPath + 1, text.skip(from: endOfPath) { $0 != "#" }).string
-      let names = query.split(separator: "&").map { pair in
-        pair.firstIndex(of: "=").map { "\(pair[..<$0])=…" } ?? "…"
-      }
-      return base + "?" + names.prefix(6).joined(separator: "&")
-    }
+    guard utf8.contains(where: { $0 == "?" || $0 == ":" }) else { return self }
+    return split(separator: " ", omittingEmptySubsequences: false).map { String($0).withBytes(Self.stripped) }
+      .joined(separator: " ")
+  }
+
+  private static func stripped(_ word: Bytes) -> String {
+    // Caches also use a path with its query as a key.
+    let isRelative =
+      word[0] == "/" && word.firstIndex(of: UInt8(ascii: "?")).map { word.from($0).contains(0x3D) } == true
+    guard let authority = isRelative ? 0 : word.firstIndex(of: Bytes("://")).map({ $0 + 3 }) else { return word.string }
+    let endOfAuthority = word.skip(from: authority) { $0 != "/" && $0 != "?" && $0 != "#" }
+    let host = Swift.max(authority, word.skipBack(from: endOfAuthority) { $0 != "@" })
+    let endOfPath = word.skip(from: endOfAuthority) { $0 != "?" && $0 != "#" && $0 != ";" }
+    let base = word.upTo(authority).string + word.slice(host, endOfPath).string
+    guard word[endOfPath] == "?" else { return endOfPath < word.count ? base + "…" : base }
+    let query = word.slice(endOfPath + 1, word.skip(from: endOfPath) { $0 != "#" }).string
+    let names = query.split(separator: "&").map { pair in pair.firstIndex(of: "=").map { "\(pair[..<$0])=…" } ?? "…" }
+    return base + "?" + names.prefix(6).joined(separator: "&")
   }
 }

@@ -9,6 +9,18 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   }
 
   public static let backedUp = Concern(rawValue: "backed-up")
+  /// The file has protection class `none`, so it can be read while the phone is locked.
+  public static let classNone = Concern(rawValue: "class-none")
+  public static let fileSharing = Concern(rawValue: "file-sharing")
+  /// The value is in a container that other apps of the same team can read.
+  public static let appGroup = Concern(rawValue: "app-group")
+  public static let outsideContainer = Concern(rawValue: "outside-container")
+  public static let keychain = Concern(rawValue: "keychain")
+  public static let keychainAlways = Concern(rawValue: "keychain-always")
+  /// The keychain item moves to another device through a backup.
+  public static let keychainMigrates = Concern(rawValue: "keychain-migrates")
+  /// The user's own password is kept, where a token would do.
+  public static let storedPassword = Concern(rawValue: "stored-password")
   public static let userDefaults = Concern(rawValue: "user-defaults")
   public static let httpCache = Concern(rawValue: "http-cache")
   public static let cookie = Concern(rawValue: "cookie")

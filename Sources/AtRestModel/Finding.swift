@@ -86,9 +86,6 @@ public struct Finding: Sendable, Hashable, Codable {
     self.fileSharing = fileSharing
   }
 
-  /// The rule of every finding that a seed caused.
-  public static let storedValueRule = "stored-value"
-
   /// The order of a report: worst first, and the same on every run.
   package static func precedes(_ left: Finding, _ right: Finding) -> Bool {
     guard left.severity == right.severity else { return left.severity > right.severity }

@@ -45,6 +45,8 @@ public struct ContainerSummary: Sendable, Hashable, Codable {
     /// The installed app itself.
     public static let bundle = Kind(rawValue: "bundle")
     public static let system = Kind(rawValue: "system")
+    /// The keychain items of one access group.
+    public static let keychain = Kind(rawValue: "keychain")
     /// Files that are in no container.
     public static let folder = Kind(rawValue: "folder")
     public static let file = Kind(rawValue: "file")

@@ -14,6 +14,8 @@ struct TextReport {
   init(_ report: Report, _ options: RenderOptions) {
     self.report = report
     self.options = options
+    let proper = report.containers.filter { $0.kind == .app }
+    main = report.containers.count == 1 ? report.containers.first : proper.count == 1 ? proper.first : nil
   }
 
   var text: String {
@@ -23,14 +25,20 @@ struct TextReport {
     return sections.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
   }
 
-  private var namesContainers: Bool { report.containers.count > 1 }
+  /// The only container, or the only app's own, whose paths need no qualifying.
+  private let main: ContainerSummary?
+
+  private func qualified(_ path: String, in container: String) -> String {
+    container == main?.id ? path : "\(container): \(path)"
+  }
 
   private var header: [String] {
-    guard let first = report.containers.first else { return [] }
+    guard !report.containers.isEmpty else { return [] }
     let files = report.containers.reduce(0) { $0 + $1.files }
     let bytes = report.containers.reduce(0) { $0 + $1.bytes }
     let time = options.seconds.map { ", \(max(0.1, ($0 * 10).rounded() / 10)) s" } ?? ""
-    let title = namesContainers ? report.containers.count.counting("container") : first.id.printable
+    let others = report.containers.count > 1 ? " and \((report.containers.count - 1).counting("other container"))" : ""
+    let title = main.map { $0.id.printable + others } ?? report.containers.count.counting("container")
     let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: +)
       .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.value.grouped) \($0.key.printable)" }
     let decoded = formats.isEmpty ? [] : "Decoded \(formats.joined(separator: ", "))".wrapped(to: Self.width)
@@ -56,8 +64,9 @@ struct TextReport {
   }
 
   private func place(_ finding: Finding, showingSeverity: Bool) -> [String] {
-    let path = (namesContainers ? "\(finding.container): \(finding.path)" : finding.path).printable
+    let path = qualified(finding.path, in: finding.container).printable
     var facts = [finding.backup.phrase, finding.protection.phrase]
+    if finding.fileSharing == true { facts.append("file sharing") }
     if showingSeverity { facts.append(finding.severity.rawValue) }
     let state = styled(finding.state.rawValue.padded(to: 7), finding.state == .deleted ? .yellow : .plain)
     var lines = ["  \(state)  \(path.padded(to: 58))  \(styled(facts.joined(separator: " · "), .dim))"]
@@ -83,7 +92,7 @@ struct TextReport {
     let gaps = Gap.Reason.allCases.flatMap { reason in
       let gaps = report.gaps.filter { $0.reason == reason }
       let shown = gaps.prefix(Self.mostGapsOfAKind).map { gap in
-        "\(namesContainers ? "\(gap.container): " : "")\(gap.path) (\(reason.rawValue)): \(gap.detail)"
+        "\(qualified(gap.path, in: gap.container)) (\(reason.rawValue)): \(gap.detail)"
       }
       let hidden = gaps.count - shown.count
       return shown + (hidden > 0 ? ["and \(hidden.grouped) more \(reason.rawValue); --format json lists them all"] : [])

@@ -35,6 +35,11 @@ package struct Node: Sendable {
     path.pathParts.reduce(Optional(self)) { node, name in (try? node?.children())?[name] }
   }
 
+  /// The same folder with other content.
+  func with(children: [Node]) -> Node {
+    Node(name: name, kind: .folder { children }, facts: facts)
+  }
+
   static func folder(named name: String, _ children: [Node]) -> Node {
     Node(name: name, kind: .folder { children })
   }

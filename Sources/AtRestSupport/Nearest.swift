@@ -1,13 +1,13 @@
 extension String {
   /// The candidates that this is most likely a slip for, best first.
-  package func nearest(in candidates: [String], limit: Int = 3) -> [String] {
+  package func nearest(in candidates: [String], limit: Int = 3, tolerance: Int? = nil) -> [String] {
     let wanted = lowercased()
     let scored = candidates.map { candidate in
       let other = candidate.lowercased()
       let distance = wanted.editDistance(to: other)
       return (score: wanted.count > 3 && other.contains(wanted) ? Swift.min(1, distance) : distance, name: candidate)
     }
-    return scored.filter { $0.score <= Swift.max(2, count / 3) }.sorted(by: <).prefix(limit).map(\.name)
+    return scored.filter { $0.score <= tolerance ?? Swift.max(2, count / 3) }.sorted(by: <).prefix(limit).map(\.name)
   }
 
   private func editDistance(to other: String) -> Int {

@@ -9,6 +9,31 @@ import Testing
     #expect(lines.contains { $0.hasSuffix("ledger.log") && $0.contains("not backed up") })
   }
 
+  @Test func filtersFilesByClassAndBackupStatus() throws {
+    let open = try Run("ls", "\(samplesPath)/backup", "--app", "com.example.pocketledger", "--class", "none").output
+    #expect(open.split(separator: "\n").count == 2 && open.contains("group.com.example.pocketledger.plist"))
+    let saved = try Run("ls", sampleContainer, "--backed-up", "--evidence", "\(samplesPath)/backup").output
+    #expect(saved.contains("class completeUntilFirstUserAuthentication") && !saved.contains("Caches"))
+  }
+
+  @Test func takesABackupsPasswordFromAFileTheEnvironmentOrAPrompt() throws {
+    var backup = BackupBuilder(password: " pä ss")
+    backup.add("AppDomain-com.example.app", "Documents/a", "inside".bytes)
+    let (folder, other) = (try TemporaryFolder(backup.build()), try TemporaryFolder(["pw": "\u{FEFF} pä ss\r\n".bytes]))
+    #expect(try Run("show", folder.path, "Documents/a", "--password-file", other["pw"]).output == "inside\n")
+    #expect(
+      try Run("show", folder.path, "Documents/a", environment: ["ATREST_BACKUP_PASSWORD": " pä ss"]).output
+        == "inside\n")
+    #expect(try Run("show", folder.path, "Documents/a").status == 2)
+    #if os(Linux)
+      // `script` provides the terminal. The password is typed only once the prompt shows.
+      let typist = "until grep -qs Password '\(other["log"])'; do sleep 0.1; done; echo ' pä ss'"
+      let run = try Run(
+        shell: "(\(typist)) | script -qfec \"$ATREST show '\(folder.path)' Documents/a\" '\(other["log"])'")
+      #expect(run.output == "Password of the encrypted backup: \r\ninside\r\n")
+    #endif
+  }
+
   @Test func hashesOnRequest() throws {
     let folder = try TemporaryFolder(["a": "abc".bytes])
     #expect(try Run("ls", folder.path, "--hash").output.contains("ba7816bf8f01cfea414140de5dae2223b00361a396177a9c"))

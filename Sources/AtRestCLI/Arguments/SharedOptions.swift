@@ -8,6 +8,13 @@ extension Option {
     help: "Exit 1 for a finding at least this severe, low by default")
   static let allowGaps = Option("allow-gaps", help: "Exit 0 even if something could not be searched")
 
+  static let evidence = Option(
+    "evidence", "PATH", repeatable: true,
+    help: "A backup, a listing from the device, a keychain dump, or the .app or .ipa: adds what a copy has lost")
+  static let app = Option("app", "ID", repeatable: true, help: "Only this app, with its groups and extensions")
+  static let passwordFile = Option(
+    "password-file", "FILE", help: "An encrypted backup's password; else \(BackupPassword.variable), or a prompt")
+
   private static let maxDepth = Option(
     "max-depth", "N", help: "How many formats and encodings may be nested in one another (\(Limits().layers))")
   private static let maxDecoded = Option(
@@ -29,7 +36,16 @@ extension Option {
 }
 
 extension Arguments {
-  func limits() throws -> Limits { try Option.limits(in: self) }
+  /// An audit with the options that say how to open its inputs. A prompt for a password holds `progress` back.
+  func audit(of inputs: [String], pausing progress: ProgressLine? = nil) throws -> Audit {
+    var audit = Audit(inputs: inputs)
+    audit.evidence = all(.evidence)
+    audit.apps = all(.app)
+    audit.limits = try Option.limits(in: self)
+    audit.backupPassword = try BackupPassword.given(inFile: self[.passwordFile])
+    audit.askForBackupPassword = { progress.map { $0.paused(during: BackupPassword.ask) } ?? BackupPassword.ask() }
+    return audit
+  }
 
   var failOn: Severity { self[.failOn].flatMap(Severity.init) ?? .low }
 }

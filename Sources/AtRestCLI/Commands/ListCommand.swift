@@ -1,8 +1,10 @@
 import AtRestKit
-import AtRestSources
 
 extension Option {
   fileprivate static let hash = Option("hash", help: "Show each file's SHA-256")
+  fileprivate static let backedUp = Option("backed-up", help: "Only the files that are backed up")
+  fileprivate static let protectionClass = Option(
+    "class", "NAME", choices: ProtectionClass.allCases.map(\.rawValue), help: "Only the files of this protection class")
   static let listFormat = Option("format", "NAME", short: "f", choices: ["text", "json"], help: "How to print it")
 }
 
@@ -11,15 +13,27 @@ extension Command {
     name: "ls", operands: "INPUT", operandCount: 1...1,
     summary: "List every file with its size, format, backup status and protection class",
     discussion: "Names are shown as they are, without masking.",
-    options: [.hash, .listFormat],
-    examples: [("atrest ls container", "See what an app has written")],
+    options: [.backedUp, .protectionClass, .hash, .evidence, .app, .passwordFile, .listFormat],
+    examples: [
+      ("atrest ls container", "See what an app has written"),
+      ("atrest ls backup --app com.example.app --class none", "Files that a locked phone leaves open"),
+    ],
     run: runList)
 }
 
 private func runList(_ arguments: Arguments) throws -> Int32 {
-  let inventory = Inventory(of: try Input(path: arguments.operands[0]), hashing: arguments.has(.hash))
+  var inventory = try Inventory(of: arguments.audit(of: arguments.operands), hashing: arguments.has(.hash))
   guard inventory.containers.contains(where: { !$0.files.isEmpty }) || !inventory.problems.isEmpty else {
     throw AuditError("\(arguments.operands[0]): there is no file in it")
+  }
+  let wantedClass = arguments[.protectionClass].flatMap(ProtectionClass.init(rawValue:))
+  let unknown = inventory.containers.flatMap(\.files).count { $0.protection.class == .unknown }
+  if wantedClass != nil, wantedClass != .unknown, unknown > 0 {
+    Console.warn("the class of \(unknown.counting("file")) is unknown, so the list may be incomplete (--evidence)")
+  }
+  inventory.keepFiles { file in
+    (!arguments.has(.backedUp) || file.backup.status == .included)
+      && (wantedClass ?? file.protection.class) == file.protection.class
   }
   try Console.write(arguments[.listFormat] == "json" ? json(inventory) : text(inventory))
   inventory.problems.forEach(Console.error)

@@ -1,6 +1,5 @@
 import AtRestFormats
 import AtRestKit
-import AtRestSources
 import Foundation
 
 extension Command {
@@ -9,7 +8,7 @@ extension Command {
     summary: "Print one file, decoded, a located value a line",
     discussion:
       "PATH is as a report or 'atrest ls' gives it, and is not needed for a single file. Values are not masked.",
-    options: [.listFormat] + Option.limits,
+    options: [.app, .passwordFile, .listFormat] + Option.limits,
     examples: [
       ("atrest show container Library/Caches/com.example.app/Cache.db", "Read the cached requests"),
       ("atrest show Model.sqlite | grep '^deleted'", "See what can be recovered from a database"),
@@ -19,10 +18,11 @@ extension Command {
 
 private func runShow(_ arguments: Arguments) throws -> Int32 {
   let path = arguments.operands.dropFirst().first
-  let viewer = try FileViewer(input: Input(path: arguments.operands[0]), path: path)
+  let audit = try arguments.audit(of: [arguments.operands[0]])
+  let viewer = try FileViewer(audit, path: path)
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
   var pending = ""
-  let problems = try viewer.show(limits: arguments.limits()) { line in
+  let problems = try viewer.show(limits: audit.limits) { line in
     pending += describe(line) + "\n"
     guard pending.utf8.count > 32 << 10 else { return }
     do {

@@ -11,18 +11,30 @@ final class ProgressLine: Sendable {
   }
 
   private let state = Mutex(State())
-  private let start = ContinuousClock.now
+  private let began = ContinuousClock.now
 
   /// Nil where standard error is no terminal.
   init?() {
     guard Console.isTerminal(STDERR_FILENO) else { return nil }
-    draw(after: 1)
+  }
+
+  func start() { draw(after: 1) }
+
+  /// Keeps the line off the terminal while `body` uses it.
+  func paused<Result: Sendable>(during body: () -> Result) -> Result {
+    state.withLock { state in
+      if state.isShown { Console.note("\r\u{1B}[K") }
+      state.isShown = false
+      return body()
+    }
   }
 
   func update(_ progress: Audit.Progress) {
     let text =
       "\(progress.filesDone.counting("file")), \(progress.bytesDone.byteSize) of \(progress.bytesListed.byteSize)"
-    state.withLock { $0.text = "Searching: \(text)" }
+    state.withLock {
+      $0.text = progress.isDerivingKey ? "Deriving the backup's key from its password" : "Searching: \(text)"
+    }
   }
 
   func finish() {
@@ -36,7 +48,7 @@ final class ProgressLine: Sendable {
     DispatchQueue.global().asyncAfter(deadline: .now() + delay) { [self] in
       state.withLock { state in
         guard !state.isFinished else { return }
-        Console.note("\r\u{1B}[K\(state.text), \((ContinuousClock.now - start).components.seconds) s")
+        Console.note("\r\u{1B}[K\(state.text), \((ContinuousClock.now - began).components.seconds) s")
         state.isShown = true
         draw(after: 0.2)
       }

@@ -33,12 +33,14 @@ extension FormatReader {
 }
 
 /// Which values a reader is asked about.
-package enum Signature {
+package enum Signature: Equatable {
   /// Those that start with one of these bytes.
   case firstByte([UInt8])
   /// Whole files that no reader knows by their first byte.
   case anyFile
-  /// Binary values that nothing else knows. Such a guess is never reported as damaged.
+  /// Binary values that nothing else knows, for a format whose signature is not at its start.
+  case anyBinary
+  /// The same, for a format without a signature. Such a guess is never reported as damaged.
   case guess
 
   package static func firstCharacter(_ characters: String) -> Signature { .firstByte(Array(characters.utf8)) }

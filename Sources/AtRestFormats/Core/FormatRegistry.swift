@@ -4,6 +4,8 @@ import AtRestSupport
 package final class FormatRegistry: Sendable {
   package static let standard = FormatRegistry(
     readers: [
+      TarReader.files,
+      TarReader.values,
       SQLiteReader(),
       SQLiteLogReader(),
       JSONReader(),
@@ -16,6 +18,9 @@ package final class FormatRegistry: Sendable {
       WideTextReader(),
       BinaryPlistReader(),
       ZipReader(),
+      XZReader(),
+      Bzip2Reader(),
+      ZstdReader(),
       GzipReader(),
       ZlibReader(),
       RawDeflateReader(),
@@ -39,7 +44,7 @@ package final class FormatRegistry: Sendable {
       switch reader.signature {
       case .firstByte(let bytes): for byte in bytes { byFirstByte[Int(byte)].append(reader) }
       case .anyFile: forFiles.append(reader)
-      case .guess: guesses.append(reader)
+      case .anyBinary, .guess: guesses.append(reader)
       }
     }
     (self.byFirstByte, self.forFiles, self.guesses) = (byFirstByte, forFiles, guesses)

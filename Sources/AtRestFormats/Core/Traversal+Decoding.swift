@@ -24,7 +24,9 @@ extension Traversal {
     let isText = value.isText
     if !isText, let reader = registry.guess(for: probe) {
       var wasRead = false
-      try guessing { wasRead = try attempt(reader) { try reader.read(value.bytes, store: nil, with: self) } }
+      try guessing(if: reader.signature == .guess) {
+        wasRead = try attempt(reader) { try reader.read(value.bytes, store: nil, with: self) }
+      }
       if wasRead { return }
     }
     try decodeUnstructured(value, isText: isText)

@@ -14,15 +14,16 @@ extension Traversal {
 
   /// Walks a store on a fresh budget, and returns what got in the way.
   package func walk(_ store: Store) -> [ReadProblem] {
-    start(storedSize: store.storedSize) { try read(store, isOnDisk: true) }
+    walk(storedSize: store.storedSize) { try read(store, isOnDisk: true) }
   }
 
   /// Walks one value, such as a file's name, on a fresh budget.
   package func walk(_ value: Value) -> [ReadProblem] {
-    start(storedSize: value.bytes.count) { try visit(value) }
+    walk(storedSize: value.bytes.count) { try visit(value) }
   }
 
-  private func start(storedSize: Int, _ body: () throws -> Void) -> [ReadProblem] {
+  /// Walks whatever `body` hands over, on a fresh budget.
+  package func walk(storedSize: Int, _ body: () throws -> Void) -> [ReadProblem] {
     budget = Budget(storedSize: storedSize, limits: context.limits)
     (problems, storeFormat) = ([], nil)
     do { try body() } catch { report(ReadError(error)) }

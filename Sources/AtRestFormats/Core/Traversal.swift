@@ -89,9 +89,9 @@ package final class Traversal {
   }
 
   /// Marks what `body` hands over as possibly a coincidence, so that damage in it is no gap.
-  @inline(__always) package func guessing(_ body: () throws -> Void) rethrows {
+  @inline(__always) package func guessing(if isUncertain: Bool = true, _ body: () throws -> Void) rethrows {
     let before = isGuess
-    isGuess = true
+    isGuess = before || isUncertain
     defer { isGuess = before }
     try body()
   }

@@ -76,6 +76,13 @@ struct SQLiteLogReader: SeekingReader {
   }
 }
 
+extension Entry {
+  package func isSQLite() throws -> Bool {
+    let head = try head(16)
+    return withExtendedLifetime(head) { head.bytes.starts(with: SQLiteImage.magic) }
+  }
+}
+
 extension Traversal {
   /// Whether the reader at work is the outermost one, and not inside an archive or another format.
   fileprivate var isReadingFileOnDisk: Bool { layers == 1 }

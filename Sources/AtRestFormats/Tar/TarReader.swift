@@ -4,7 +4,7 @@ import AtRestSupport
 struct TarReader: SeekingReader, StreamingReader {
   // A tar starts with a name, so it has no first byte to be known by.
   static let files = TarReader(signature: .anyFile)
-  static let values = TarReader(signature: .guess)
+  static let values = TarReader(signature: .anyBinary)
 
   let signature: Signature
   var name: String { "tar" }

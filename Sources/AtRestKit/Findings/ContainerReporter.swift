@@ -6,18 +6,22 @@ import AtRestSources
 /// Turns what was seen in one container into masked, judged and folded findings and gaps.
 struct ContainerReporter {
   private let audit: Audit
+  private let target: AuditTarget
   private let listing: Listing
   private let redactor: Redactor
   private let judge: ExposureJudge
   private let summary: ContainerSummary
 
-  init(audit: Audit, input: Input, container: Container, listing: Listing, redactor: Redactor) {
+  init(audit: Audit, target: AuditTarget, evidence: JoinedEvidence, redactor: Redactor) {
     self.audit = audit
-    self.listing = listing
+    self.target = target
     self.redactor = redactor
-    judge = ExposureJudge(container: container, listing: listing)
+    let container = target.container
+    listing = evidence.listing
+    judge = ExposureJudge(container: container, evidence: evidence)
     summary = ContainerSummary(
-      id: redactor.shown(container.id), input: redactor.shown(input.name), root: redactor.shown(container.root),
+      id: redactor.shown(idOf: container), input: redactor.shown(target.inputName),
+      root: redactor.shown(container.root),
       kind: container.kind, files: listing.files.entries.count, bytes: listing.byteCount)
   }
 
@@ -25,11 +29,11 @@ struct ContainerReporter {
     var report = Report()
     report.containers = [summary]
     report.containers[0].formats = Dictionary(results.compactMap(\.format).map { ($0, 1) }, uniquingKeysWith: +)
-    report.notes = judge.notes
-    report.findings =
-      results.flatMap { result in
-        result.hits.sightings.withRemnantsFolded.map { finding(for: $0, path: result.path) }
-      }.foldedByFingerprint
+    report.findings = results.flatMap(findings).foldedByFingerprint
+    report.notes = judge.notes + listing.notes
+    if [.folder, .file].contains(summary.kind), report.findings.contains(where: { $0.backup.status == .unknown }) {
+      report.notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
+    }
     report.gaps =
       listing.problems.map { gap($0.error, path: $0.path, trail: []) }
       + results.flatMap { result in result.problems.map { gap($0.error, path: result.path, trail: $0.trail) } }
@@ -49,28 +53,67 @@ struct ContainerReporter {
       detail: redactor.shown(error.description) + place)
   }
 
-  private func finding(for sighting: Sighting, path: String) -> Finding {
-    let seed = audit.seeds[sighting.seed]
+  private func findings(in result: StoreResult) -> [Finding] {
+    let sightings = result.hits.sightings.withRemnantsFolded
+    guard let item = result.keychainItem else { return sightings.map { finding(for: $0, inFile: result.path) } }
+    let keychain = KeychainJudge(item: item, isFromBackup: target.container.origin == .backup)
+    let seeds = sightings.filter { !$0.isWeak }.compactMap(seed)
+    let rules = audit.detects && !target.isOutsideApp ? keychain.brokenRules(holding: seeds.map(\.kind)) : []
+    let ownSightings = rules.map { Sighting(subject: .rule($0), trail: [item.step]) }
+    return (sightings + ownSightings).map { sighting in
+      let kind = sighting.subject == .rule(.keychainPassword) ? .password : seed(of: sighting)?.kind
+      let base = baseSeverity(of: sighting)
+      return finding(
+        for: sighting, path: result.path, exposure: keychain.exposure, concerns: keychain.concerns(holding: kind),
+        severity: ownSightings.contains { $0.subject == sighting.subject } ? base : keychain.severity(startingAt: base))
+    }
+  }
+
+  private func finding(for sighting: Sighting, inFile path: String) -> Finding {
+    let physicalPath = sighting.storedIn.map { path.parentPath.appendingPath($0.file) }
+    let exposure = judge.exposure(of: path, physicalPath: physicalPath, isRemnant: sighting.isDeleted)
+    let base = baseSeverity(of: sighting)
+    return finding(
+      for: sighting, path: path, exposure: exposure,
+      concerns: exposure.concerns + PlaceConcerns.of(sighting, path: path, in: target),
+      severity: exposure.concerns.isEmpty || base == .info ? base : base.raised)
+  }
+
+  private func seed(of sighting: Sighting) -> Seed? {
+    if case .seed(let index) = sighting.subject { audit.seeds[index] } else { nil }
+  }
+
+  private func rule(of sighting: Sighting) -> Rule {
+    if case .rule(let rule) = sighting.subject { rule } else { .storedValue }
+  }
+
+  private func baseSeverity(of sighting: Sighting) -> Severity {
+    sighting.isWeak ? .info : seed(of: sighting)?.kind.baseSeverity ?? rule(of: sighting).severity ?? .info
+  }
+
+  private func finding(
+    for sighting: Sighting, path: String, exposure: Exposure, concerns: [Concern], severity: Severity
+  )
+    -> Finding
+  {
+    let (seed, rule) = (seed(of: sighting), rule(of: sighting))
     let trail = sighting.trail.map(redactor.shown)
-    let backup = judge.backup(of: path, isRemnant: sighting.isDeleted)
-    let isBackedUp = backup.status == .included
-    let severity = isBackedUp ? seed.kind.baseSeverity.raised : seed.kind.baseSeverity
-    let value = audit.reveals ? seed.value : Concealment.placeholder(seed.name)
+    let value = (audit.reveals ? seed?.value : nil) ?? Concealment.placeholder(seed?.name ?? rule.id)
     let key = sighting.isInKey ? nil : trail.last { $0.role == .key || $0.format == "name" }?.name
+    var backup = exposure.backup
+    backup.reason = redactor.shown(backup.reason)
     return Finding(
       fingerprint: Fingerprint.make(
-        container: judge.container.id, rule: Finding.storedValueRule, seed: seed.name, path: path, sighting: sighting,
-        redactor: redactor),
-      rule: Finding.storedValueRule,
-      concerns: (isBackedUp ? [.backedUp] : []) + PlaceConcerns.of(sighting, path: path),
-      severity: sighting.isWeak ? .info : severity, seed: seed.name, container: summary, path: redactor.shown(path),
-      location: trail.location,
+        container: target.container, rule: rule.id, seed: seed?.name, path: path, sighting: sighting, redactor: redactor
+      ),
+      rule: rule.id, concerns: concerns, severity: severity, seed: seed?.name, container: summary,
+      path: redactor.shown(path), location: trail.location,
       trail: trail.map {
         Finding.Step(format: $0.format, at: $0.role == .layer || $0.role == .encoding ? nil : $0.text)
       },
       storedIn: sighting.storedIn.map { Finding.StoredIn(file: redactor.shown($0.file), offset: $0.offset) },
       state: sighting.isDeleted ? .deleted : .live, copies: sighting.copies,
-      excerpt: key.map { "\($0) = \(value)" } ?? value, backup: backup, protection: judge.protection(of: path),
-      fileSharing: nil)
+      excerpt: key.map { "\($0) = \(value)" } ?? value, backup: backup, protection: exposure.protection,
+      fileSharing: exposure.fileSharing)
   }
 }

@@ -2,48 +2,107 @@ import AtRestFormats
 import AtRestModel
 import AtRestSources
 
+/// Who can read a place.
+struct Exposure {
+  let backup: BackupExposure
+  let protection: ProtectionExposure
+  let fileSharing: Bool?
+
+  var concerns: [Concern] {
+    let tests: [(Concern, Bool)] = [
+      (.backedUp, backup.status == .included), (.classNone, protection.class == .unprotected),
+      (.fileSharing, fileSharing == true),
+    ]
+    return tests.filter(\.1).map(\.0)
+  }
+}
+
 /// Says whether a place in a container is backed up, and what is known of its protection class.
 struct ExposureJudge {
   let container: Container
-  let listing: Listing
-
-  private var isContainer: Bool { container.kind != .folder && container.kind != .file }
+  let evidence: JoinedEvidence
 
   /// What the tester should know about the answers for this container.
   var notes: [String] {
-    let classes =
-      "Protection classes: a copied file has lost its class. The default is "
-      + "completeUntilFirstUserAuthentication; on the device, objection's ls shows each file's."
-    let backups =
-      isContainer
-      ? "Backup status goes by path: a copy does not show whether the app excluded a file from backups."
-      : "Backup status is unknown for files outside a container; scan the folder that holds Documents and Library."
-    return [classes, backups]
+    guard container.belongsToApp, container.kind != .bundle else { return [] }
+    let sample = evidence.listing.files.entries.prefix(200).map { evidence.facts(of: $0.path) }
+    var notes: [String] = []
+    if !sample.isEmpty && sample.allSatisfy({ $0.protection == nil }) {
+      notes.append(
+        "Protection classes: a copied file has lost its class (--evidence BACKUP, or a listing from the device).")
+    }
+    if container.origin == .copy, evidence.isInBackup("") == nil, !sample.contains(where: \.showsFlags) {
+      notes.append("Backup status goes by path: a copy may not show that the app excluded a file (--evidence BACKUP).")
+    }
+    return notes
   }
 
-  func backup(of path: String, isRemnant: Bool = false) -> BackupExposure {
-    guard isContainer, container.kind != .system else {
-      return BackupExposure(.unknown, .inferred, "the file is not in an app's container, so no path rule applies")
+  /// `physicalPath` is the file of the store that holds the value, where that is a sidecar.
+  func exposure(of path: String, physicalPath: String? = nil, isRemnant: Bool = false) -> Exposure {
+    Exposure(
+      backup: backup(of: path, isRemnant: isRemnant), protection: protection(of: [physicalPath ?? path, path]),
+      fileSharing: evidence.bundle.map { $0.sharesDocuments && path.hasPrefix("Documents/") })
+  }
+
+  private func backup(of path: String, isRemnant: Bool) -> BackupExposure {
+    switch container.origin {
+    case .backup: return BackupExposure(.included, .recorded, "it is in this backup")
+    case .backupExport: return BackupExposure(.included, .inferred, "this export is made from a backup")
+    case .copy: break
     }
-    if let reason = BackupPathRules.exclusion(of: path, in: container.kind) {
+    let verdict = backup(ofCopied: path)
+    guard verdict.status == .included, isRemnant, isSQLite(path) else { return verdict }
+    return BackupExposure(
+      .unknown, .inferred, "the database is backed up, but a backup may compact it and so drop what was deleted")
+  }
+
+  private func backup(ofCopied path: String) -> BackupExposure {
+    let isInBackup = evidence.isInBackup(path)
+    if isInBackup == true { return BackupExposure(.included, .recorded, "the backup given as evidence holds it") }
+    if container.belongsToApp, let reason = BackupPathRules.exclusion(of: path, in: container.kind) {
       return BackupExposure(.excluded, .inferred, reason)
     }
-    if isRemnant && isSQLite(path) {
-      return BackupExposure(
-        .unknown, .inferred, "the database is backed up, but a backup may compact it and so drop what was deleted")
+    // A flag on a folder covers everything below it.
+    let lineage = sequence(first: path) { $0.isEmpty ? nil : $0.parentPath }.map { ($0, evidence.facts(of: $0)) }
+    func holder(of flag: FileFacts.BackupFlag) -> String? {
+      lineage.first { $0.1.flags.contains(flag) }.map { $0.0 == path ? "it" : $0.0.isEmpty ? "the container" : $0.0 }
     }
-    return BackupExposure(.included, .inferred, "eligible by its path; an exclusion flag would not show in a copy")
+    if let holder = holder(of: .excluded) {
+      guard holder.contains("WebsiteData/Default/") else {
+        return BackupExposure(.excluded, .recorded, "\(holder) is flagged as excluded from backups")
+      }
+      return BackupExposure(
+        .unknown, .recorded, "temporarily excluded: WebKit lifts a new site's flag once it is used again after 24 hours"
+      )
+    }
+    guard container.belongsToApp else {
+      return BackupExposure(.unknown, .inferred, "it is not in an app's container, so no path rule applies")
+    }
+    if let holder = holder(of: .legacy) {
+      return BackupExposure(.unknown, .recorded, "\(holder) has only iOS 5's exclusion flag, which may not be honoured")
+    }
+    if holder(of: .excludedUnlessEncrypted) != nil {
+      return BackupExposure(.included, .inferred, "flagged to be left out of unencrypted backups only")
+    }
+    if isInBackup == false {
+      return BackupExposure(
+        .unknown, .inferred, "eligible by its path, but not in the backup given: excluded by a flag, or made later")
+    }
+    let flags = lineage[0].1.showsFlags ? "no exclusion flag is set" : "an exclusion flag would not show in a copy"
+    return BackupExposure(.included, .inferred, "eligible by its path; \(flags)")
   }
 
-  func protection(of path: String) -> ProtectionExposure {
-    ProtectionExposure(
-      .unknown, expected: .completeUntilFirstUserAuthentication, .inferred,
-      "a copied file has lost its class; this is the default for apps")
+  private func protection(of paths: [String]) -> ProtectionExposure {
+    if let recorded = paths.lazy.compactMap({ evidence.facts(of: $0).protection }).first {
+      return ProtectionExposure(recorded, .recorded, "as recorded on the device")
+    }
+    let stated = evidence.bundle?.defaultProtection
+    let source = stated == nil ? "the default for apps" : "the default in the app's entitlements"
+    return ProtectionExposure(
+      .unknown, expected: stated ?? .completeUntilFirstUserAuthentication, .inferred,
+      "nothing records this file's class; the expected one is \(source)")
   }
 
   /// The backup daemon goes by the signature too, so it does not compact an encrypted database.
-  private func isSQLite(_ path: String) -> Bool {
-    guard let head = try? listing.files[path]?.head(16) else { return false }
-    return withExtendedLifetime(head) { head.bytes.starts(with: "SQLite format 3") }
-  }
+  private func isSQLite(_ path: String) -> Bool { (try? evidence.listing.files[path]?.isSQLite()) == true }
 }

@@ -1,17 +1,20 @@
 import AtRestFormats
 import AtRestModel
+import AtRestSources
 import AtRestSupport
 
 /// The identity of a finding across installs. Baselines store it, so what goes into it must never change.
 enum Fingerprint {
   static func make(
-    container: String, rule: String, seed: String?, path: String, sighting: Sighting, redactor: Redactor
+    container: Container, rule: String, seed: String?, path: String, sighting: Sighting, redactor: Redactor
   ) -> String {
     // Where a remnant lies is a matter of chance, so all of a store's remnants are one place.
     let place =
       sighting.isDeleted
       ? ["deleted"] : sighting.trail.filter(\.role.identifiesPlace).map { identity(of: $0, redactor: redactor) }
-    let parts = [redactor.stable(container), rule, seed ?? "", redactor.stable(path)] + place
+    // The name of a dump or of an unnamed copy's folder is the tester's choice, and may change from run to run.
+    let owner = container.isAnonymous && container.kind != .file ? "" : redactor.stable(container.id)
+    let parts = [owner, rule, seed ?? "", container.kind == .keychain ? "keychain" : redactor.stable(path)] + place
     let text = (sighting.isWeak ? parts + ["weak"] : parts).joined(separator: "\0")
     return Hex.encode(Digest.sha256.hash(text).prefix(16))
   }

@@ -7,7 +7,8 @@ extension [Sighting] {
   var withRemnantsFolded: [Sighting] {
     var folded = filter { !$0.isDeleted }
     for remnant in self where remnant.isDeleted {
-      guard let index = folded.firstIndex(where: { $0.seed == remnant.seed && $0.isWeak == remnant.isWeak }) else {
+      guard let index = folded.firstIndex(where: { $0.subject == remnant.subject && $0.isWeak == remnant.isWeak })
+      else {
         folded.append(remnant)
         continue
       }

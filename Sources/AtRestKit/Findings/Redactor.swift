@@ -1,6 +1,7 @@
 import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestSources
 import AtRestSupport
 
 /// Takes the seeds out of every text that comes from the input, before a report or a fingerprint sees it.
@@ -19,6 +20,15 @@ final class Redactor {
   /// A path, key or message as a report shows it.
   func shown(_ text: String) -> String {
     reveals ? text : masked(text.withoutURLSecrets, insideWords: true)
+  }
+
+  /// A bundle id is fixed before any value is typed, so a seed that is only part of a word in it is no leak.
+  func shown(idOf container: Container) -> String {
+    let isChance = container.id.withBytes { id in
+      let matches = scanner.concealments(in: id, insideWords: true)
+      return !matches.isEmpty && !matches.contains { id.isWholeWord($0.range) }
+    }
+    return isChance && container.belongsToApp && !container.isAnonymous ? container.id : shown(container.id)
   }
 
   func shown(_ step: OwnedStep) -> OwnedStep {
@@ -52,6 +62,7 @@ final class Redactor {
     let seeds = scanner.matcher.seeds
     let rest =
       text.contains("‹") ? seeds.reduce(text) { $0.replacing(Concealment.placeholder($1.name), with: " ") } : text
-    return decoder.search(name: rest).sightings.first.map { seeds[$0.seed].name }
+    guard case .seed(let index) = decoder.search(name: rest).sightings.first?.subject else { return nil }
+    return seeds[index].name
   }
 }

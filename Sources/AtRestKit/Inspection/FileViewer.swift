@@ -16,7 +16,8 @@ package struct FileViewer {
   private let store: Store
 
   /// `path` runs from a container's root or from the input's. It may be left out for a single file.
-  package init(input: Input, path: String?) throws {
+  package init(_ audit: Audit, path: String?) throws {
+    let input = (name: audit.inputs[0], containers: try AuditScope(audit).targets(in: audit.inputs[0]).map(\.container))
     guard let path = path ?? input.containers.first.flatMap({ $0.kind == .file ? $0.id : nil }) else {
       throw AuditError("\(input.name) holds several files: name one, as 'atrest ls' lists it")
     }

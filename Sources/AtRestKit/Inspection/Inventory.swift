@@ -18,33 +18,44 @@ package struct Inventory: Sendable {
   /// What could not be read, as messages.
   package private(set) var problems: [String] = []
 
-  package init(of input: Input, hashing: Bool) {
-    for container in input.containers {
-      let listing = container.list()
-      let judge = ExposureJudge(container: container, listing: listing)
+  /// Lists the first input of an audit, with its evidence and its choice of apps.
+  package init(of audit: Audit, hashing: Bool) throws {
+    let scope = try AuditScope(audit)
+    for target in try scope.targets(in: audit.inputs[0]) where target.container.kind != .keychain {
+      let (container, evidence) = (target.container, scope.evidence(for: target))
+      let listing = evidence.listing
+      let judge = ExposureJudge(container: container, evidence: evidence)
       problems += listing.problems.map { "\(container.root.appendingPath($0.path)): \($0.error)" }
       var files: [File] = []
       for store in listing.files.stores() {
         let sidecars = store.sidecars.sorted { $0.key < $1.key }.map(\.value)
         for entry in [store.main] + sidecars {
-          var (format, hash) = ("unreadable", String?.none)
+          var (format, hash) = ("", String?.none)
           do {
             format = entry.path == store.path ? try FormatRegistry.standard.formatName(of: store) : "sidecar"
             if hashing { hash = try Self.sha256(of: entry) }
           } catch {
+            format = ReadError(error).reason.rawValue
             problems.append("\(container.root.appendingPath(entry.path)): \(ReadError(error))")
           }
+          let exposure = judge.exposure(of: store.path, physicalPath: entry.path)
           files.append(
             File(
-              path: entry.path, size: entry.size, format: format, sha256: hash, backup: judge.backup(of: store.path),
-              protection: judge.protection(of: entry.path)))
+              path: entry.path, size: entry.size, format: format, sha256: hash, backup: exposure.backup,
+              protection: exposure.protection))
         }
       }
       let summary = ContainerSummary(
-        id: container.id, input: input.name, root: container.root, kind: container.kind, files: files.count,
+        id: container.id, input: target.inputName, root: container.root, kind: container.kind, files: files.count,
         bytes: listing.byteCount)
       containers.append((summary, files.sorted { $0.path < $1.path }))
     }
+    if let mismatch = scope.unusedEvidence.first { throw AuditError(mismatch) }
+  }
+
+  /// Drops the other files, and the containers that are left without any.
+  package mutating func keepFiles(where isWanted: (File) -> Bool) {
+    containers = containers.map { ($0.summary, $0.files.filter(isWanted)) }.filter { !$0.1.isEmpty }
   }
 
   static func sha256(of entry: Entry) throws -> String {

@@ -124,7 +124,7 @@ final class HitCollector: ValueVisitor {
     found.add(at: SightingList.Place(kind, trail: traversal.trail), encodings: encodings, copies: hit.count) {
       let locator = HitLocator(hit: hit, openValues: stack[..<depth])
       var sighting = Sighting(
-        seed: hit.seed, trail: traversal.trail.map(OwnedStep.init), storedIn: locator.storedIn,
+        subject: .seed(hit.seed), trail: traversal.trail.map(OwnedStep.init), storedIn: locator.storedIn,
         isDeleted: kind.isDeleted, isWeak: hit.isWeak, isInKey: top.value.kind == .key, copies: hit.count)
       sighting.trail += locator.stepsWithinValue(isWholeFile: sighting.trail.isEmpty)
       switch spelling {

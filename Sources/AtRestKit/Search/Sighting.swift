@@ -1,18 +1,24 @@
 import AtRestFormats
 import AtRestModel
 
-/// A seed at one place in a store, before masking.
+/// Something to report at one place in a store, before masking.
 struct Sighting: Sendable {
-  let seed: Int
+  enum Subject: Hashable {
+    /// By its index among the audit's seeds.
+    case seed(Int)
+    case rule(Rule)
+  }
+
+  let subject: Subject
   var trail: [OwnedStep]
   var storedIn: Finding.StoredIn?
-  let isDeleted: Bool
+  var isDeleted = false
   /// A short seed inside a longer word or in binary data.
-  let isWeak: Bool
+  var isWeak = false
   var isDigest = false
   /// Whether the seed is in a key or a name rather than in a value.
   var isInKey = false
-  var copies: Int
+  var copies = 1
 }
 
 /// The sightings in one store, with those at the same place folded as they come in.

@@ -1,5 +1,6 @@
 import AtRestFormats
 import AtRestMatching
+import AtRestSources
 import AtRestSupport
 
 /// What the search of one store or name gave.
@@ -9,6 +10,7 @@ struct StoreResult: Sendable {
   var problems: [ReadProblem]
   /// Nil for a name, and for a file that no reader knows.
   var format: String?
+  var keychainItem: KeychainItem?
 
   var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty && format == nil }
 }
@@ -41,6 +43,21 @@ final class StoreScanner {
       hits.sightings[index].trail = [OwnedStep.fileName] + encodings
     }
     return StoreResult(path: path, hits: hits, problems: [])
+  }
+
+  /// `path` is the file that the item came from.
+  func scan(_ item: KeychainItem, path: String) -> StoreResult {
+    let problems = traversal.walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) {
+      for (name, value) in item.fields {
+        try name.withBytes { try traversal.at(.key("keychain", $0)) { try value.withBytes(traversal.data) } }
+      }
+    }
+    var hits = collector.takeResult()
+    for index in hits.sightings.indices {
+      hits.sightings[index].trail.insert(item.step, at: 0)
+      if item.isDeleted { hits.sightings[index].isDeleted = true }
+    }
+    return StoreResult(path: path, hits: hits, problems: problems, format: "keychain item", keychainItem: item)
   }
 
   /// Searches a key or a name, however it is encoded.

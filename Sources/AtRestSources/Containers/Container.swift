@@ -1,44 +1,53 @@
 import AtRestFormats
 import AtRestModel
 
-/// An app's data container, a group's, an extension's, or files that are in none.
+/// An app's data container, a group's, an extension's, an app's keychain items, or files that are in no container.
 package struct Container: Sendable {
+  /// How its files got here, which decides what they prove about backups.
+  package enum Origin: Sendable {
+    case copy
+    case backup
+    /// Taken out of a backup by a tool that keeps none of its records.
+    case backupExport
+  }
+
   package let id: String
   package let kind: ContainerSummary.Kind
   /// Where it is in the input.
   package let root: String
-  let node: Node
+  package let origin: Origin
+  /// Whether `id` is only the folder's name.
+  package var isAnonymous = false
+  /// Whether it carries the gaps of a damaged archive, which may have lost files of any container.
+  var standsForDamagedInput = false
+  /// For a container of kind `keychain`: its items, and the name of the file that they came from.
+  package var keychain: (path: String, items: [KeychainItem])?
+  /// For a container that holds the installed app.
+  var bundleFolder: Node?
+  private let tree: @Sendable (ListingLog) throws -> Node
 
-  /// Walks it. Nothing is kept between calls, so only the containers being audited take memory.
-  package func list() -> Listing { Listing(node) }
-}
-
-/// Everything in a container, by its path from the root.
-package struct Listing: Sendable {
-  package let files: FileSet
-  /// Folders, symlinks and special files.
-  package private(set) var otherPaths: [String] = []
-  /// The folders that could not be listed.
-  package private(set) var problems: [(path: String, error: ReadError)] = []
-
-  init(_ root: Node) {
-    var entries: [Entry] = []
-    var pending = [(path: "", node: root)]
-    while let (path, node) = pending.popLast() {
-      if var entry = node.entry {
-        entry.path = path
-        entries.append(entry)
-        continue
-      }
-      if !path.isEmpty { otherPaths.append(path) }
-      do {
-        pending += try node.children().reversed().map { (path.appendingPath($0.name), $0) }
-      } catch {
-        problems.append((path.isEmpty ? "." : path, ReadError(error)))
-      }
-    }
-    files = FileSet(entries)
+  init(
+    id: String, kind: ContainerSummary.Kind, root: String, origin: Origin = .copy,
+    tree: @escaping @Sendable (ListingLog) throws -> Node
+  ) {
+    self.id = id
+    self.kind = kind
+    self.root = root
+    self.origin = origin
+    self.tree = tree
   }
 
-  package var byteCount: Int { files.entries.reduce(0) { min($0 + min($1.size, 1 << 60), 1 << 60) } }
+  /// Walks it. Nothing is kept between calls, so only the containers being audited take memory.
+  package func list() -> Listing {
+    let log = ListingLog()
+    do {
+      return Listing(try tree(log), log: log)
+    } catch {
+      log.add(ReadError(.unreadable, ReadError(error).description), at: ".")
+      return Listing(.folder(named: id, []), log: log)
+    }
+  }
+
+  /// Whether the path rules for backups apply to it.
+  package var belongsToApp: Bool { [.app, .group, .appExtension, .bundle].contains(kind) }
 }

@@ -26,23 +26,51 @@ struct ContainerIdentity {
     "com.segment.", "io.sentry", "io.branch.",
   ]
 
-  let id: String
+  /// Nil if nothing names it.
+  let id: String?
   let kind: ContainerSummary.Kind
+  /// The `.app` folder that it is or holds.
+  private(set) var bundleFolder: Node?
 
   /// Knows a container by its metadata or by its place among others. `path` runs from the input's root.
   init?(recordedIn folder: Node, children: [Node], path: String) {
     let placed = Self.kindByParent[path.pathParts.dropLast().suffix(2).joined(separator: "/")]
     let metadata = children[Self.metadataName]?.propertyList
-    guard metadata != nil || placed != nil else { return nil }
-    id = metadata?.string("MCMMetadataIdentifier") ?? Self.preferencesOwner(in: folder) ?? folder.name
+    let isBundle = folder.name.hasSuffix(".app") && children["Info.plist"] != nil
+    guard metadata != nil || placed != nil || isBundle else { return nil }
+    bundleFolder = isBundle ? folder : children.first { $0.isFolder && $0.name.hasSuffix(".app") }
+    id =
+      metadata?.string("MCMMetadataIdentifier") ?? Self.id(ofBundle: bundleFolder) ?? Self.preferencesOwner(in: folder)
     let byClass = metadata?.integer("MCMMetadataContentClass").map { Self.kindByContentClass[$0] ?? .system }
-    kind = placed ?? byClass ?? (id.hasPrefix("group.") ? .group : .app)
+    kind = isBundle ? .bundle : placed ?? byClass ?? Self.kind(ofID: id)
   }
 
   /// For a folder that is taken for a container because of what is in it.
   init(assuming folder: Node) {
-    id = Self.preferencesOwner(in: folder) ?? folder.name
-    kind = id.hasPrefix("group.") ? .group : .app
+    // Before iOS 8 the bundle was inside the data container.
+    bundleFolder = (try? folder.children())?.first { $0.isFolder && $0.name.hasSuffix(".app") }
+    id = Self.id(ofBundle: bundleFolder) ?? Self.preferencesOwner(in: folder)
+    kind = Self.kind(ofID: id ?? folder.name)
+  }
+
+  /// For an app's container in an export that says whose it is.
+  init(exported folder: Node, as stated: String?) {
+    let metadata = folder.descendant(Self.metadataName)?.propertyList
+    id = stated ?? metadata?.string("MCMMetadataIdentifier") ?? Self.preferencesOwner(in: folder)
+    kind = .app
+  }
+
+  init(group id: String) {
+    self.id = id
+    kind = .group
+  }
+
+  private static func kind(ofID id: String?) -> ContainerSummary.Kind {
+    id?.hasPrefix("group.") == true ? .group : .app
+  }
+
+  private static func id(ofBundle folder: Node?) -> String? {
+    folder?.descendant("Info.plist")?.propertyList?.string("CFBundleIdentifier")
   }
 
   static func hasContainerFolders(_ children: [Node]) -> Bool {

@@ -5,6 +5,7 @@ extension Node {
   /// A file or folder on this computer.
   init(name: String, at path: HostPath) {
     self.name = name
+    facts = { path.attributeNames().reduce(into: FileFacts()) { $0.add(attribute: $1) } }
     do {
       switch try path.status() {
       case .file(let size):

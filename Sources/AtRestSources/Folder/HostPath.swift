@@ -1,5 +1,6 @@
 import AtRestFormats
 import AtRestSupport
+import CPlatform
 import Foundation
 
 /// A path on this computer, kept as bytes because a name need not be UTF-8. All calls to the file system are here.
@@ -53,6 +54,15 @@ struct HostPath: Sendable {
     }
     guard errno == 0 else { throw ReadError.fromErrno() }
     return names.sorted { $0.lexicographicallyPrecedes($1) }
+  }
+
+  /// The names of its extended attributes. A file system that has none gives none.
+  func attributeNames() -> [String] {
+    var names = [CChar](repeating: 0, count: max(0, atrest_list_attributes(characters, nil, 0)))
+    let length = names.isEmpty ? 0 : atrest_list_attributes(characters, &names, names.count)
+    return names.prefix(max(0, length)).split(separator: 0).map {
+      String(decoding: $0.map(UInt8.init(bitPattern:)), as: UTF8.self)
+    }
   }
 
   /// Opens a regular file for reading. The flags keep a symlink or a pipe from being opened if one has taken its place.

@@ -1,0 +1,23 @@
+/// A reason for a finding.
+public struct Rule: Sendable, Hashable {
+  public let id: String
+  /// What its findings start at. Nil where the seed's kind decides.
+  public let severity: Severity?
+  public let summary: String
+
+  package init(id: String, severity: Severity?, summary: String) {
+    self.id = id
+    self.severity = severity
+    self.summary = summary
+  }
+
+  public static let storedValue = Rule(
+    id: "stored-value", severity: nil, summary: "A test value is stored on the device")
+  public static let keychainAlways = Rule(
+    id: "keychain-always", severity: .medium, summary: "A keychain item can be read while the device is locked")
+  public static let keychainMigrates = Rule(
+    id: "keychain-migrates", severity: .info, summary: "A keychain item moves to other devices through backups")
+  public static let keychainPassword = Rule(
+    id: "keychain-password", severity: .low,
+    summary: "The user's password is kept in the keychain, without access control")
+}

@@ -1,0 +1,11 @@
+#include <sys/types.h>
+#include <sys/xattr.h>
+
+// Lists the names of a path's extended attributes without following a symlink.
+static inline ssize_t atrest_list_attributes(const char *path, char *names, size_t size) {
+#ifdef __APPLE__
+  return listxattr(path, names, size, XATTR_NOFOLLOW);
+#else
+  return llistxattr(path, names, size);
+#endif
+}
