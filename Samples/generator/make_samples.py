@@ -5,14 +5,17 @@ import json
 import shutil
 from pathlib import Path
 
+from backup import write_backup
 from container import SEEDS, write_container
 
 SAMPLES = Path(__file__).resolve().parent.parent
 
 
 def main() -> None:
-    shutil.rmtree(SAMPLES / "container", ignore_errors=True)
+    for name in ("container", "backup"):
+        shutil.rmtree(SAMPLES / name, ignore_errors=True)
     write_container(SAMPLES / "container")
+    write_backup(SAMPLES / "container", SAMPLES / "backup")
     seeds = [{"name": name, "value": value, "kind": kind} for name, (value, kind) in SEEDS.items()]
     (SAMPLES / "seeds.json").write_text(json.dumps(seeds, indent=2) + "\n")
 
