@@ -16,7 +16,9 @@ let package = Package(
     .systemLibrary(name: "CPlatform"),
     system("CArchive", pkgConfig: "libarchive", apt: "libarchive-dev", brew: "libarchive"),
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
+    system("CLZ4", pkgConfig: "liblz4", apt: "liblz4-dev", brew: "lz4"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
+    system("CSnappy", pkgConfig: "snappy", apt: "libsnappy-dev", brew: "snappy"),
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
     system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
     system("CZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
@@ -25,7 +27,8 @@ let package = Package(
     .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(
-      name: "AtRestFormats", dependencies: ["AtRestModel", "AtRestSupport", "CArchive", "CPlist", "CSQLite", "CZlib"]),
+      name: "AtRestFormats",
+      dependencies: ["AtRestModel", "AtRestSupport", "CArchive", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CZlib"]),
 
     .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CVectorscan"]),
@@ -34,7 +37,8 @@ let package = Package(
     .executableTarget(name: "AtRestCLI", dependencies: ["AtRestKit"]),
 
     .target(
-      name: "TestSupport", dependencies: ["AtRestFormats", "CArchive", "CSQLite", "CZlib"], path: "Tests/TestSupport"),
+      name: "TestSupport", dependencies: ["AtRestFormats", "CArchive", "CLZ4", "CSnappy", "CSQLite", "CZlib"],
+      path: "Tests/TestSupport"),
     .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
     .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),
     .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),

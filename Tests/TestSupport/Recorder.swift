@@ -16,15 +16,21 @@ package struct Recording {
   /// The values that no reader took apart, in order.
   package let leaves: [Leaf]
   package let problems: [ReadProblem]
+  package let remarks: StoreRemarks
 
   /// Walks the first store of these files.
-  package init(files: [(path: String, bytes: [UInt8])], limits: Limits = Limits()) {
+  package init(
+    files: [(path: String, bytes: [UInt8])], limits: Limits = Limits(), key: StoreKey? = nil,
+    registry: FormatRegistry = .standard
+  ) {
     let recorder = Recorder()
-    let store = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores()[0]
-    problems =
+    let store = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores(registry: registry)[0]
+    (problems, remarks) =
       (try? WorkerPool.run(jobs: 2) { workers in
-        Traversal(context: ReadContext(limits: limits, workers: workers), visitor: recorder).walk(store)
-      }) ?? []
+        let context = ReadContext(registry: registry, limits: limits, workers: workers)
+        let traversal = Traversal(context: context, visitor: recorder)
+        return (traversal.walk(store, key: key), traversal.remarks)
+      }) ?? ([], StoreRemarks())
     leaves = recorder.leaves
   }
 

@@ -6,7 +6,7 @@ extension Traversal {
   private static let shortestDecodable = 6
 
   @inline(__always) func decode(_ value: Value, store: Store?) throws {
-    if value.bytes.count >= Self.shortestDecodable && value.kind != .number {
+    if value.bytes.count >= Self.shortestDecodable && value.kind != .number && value.kind != .ocr {
       try decodeByContent(value, store: store)
     } else if wantsLeaves {
       visitor.leaf(value, in: self)
@@ -44,7 +44,7 @@ extension Traversal {
 
   /// Runs a reader one layer down, and returns whether it got to the end.
   func attempt(_ reader: any FormatReader, _ read: () throws -> Void) throws -> Bool {
-    if layers == 0 && trail.isEmpty && storeFormat == nil { storeFormat = reader.name }
+    if layers == 0 && trail.isEmpty && remarks.format == nil { remarks.format = reader.name }
     do {
       try nested(read)
       return true

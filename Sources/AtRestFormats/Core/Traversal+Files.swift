@@ -13,8 +13,10 @@ extension Traversal {
   }
 
   /// Walks a store on a fresh budget, and returns what got in the way.
-  package func walk(_ store: Store) -> [ReadProblem] {
-    walk(storedSize: store.storedSize) { try read(store, isOnDisk: true) }
+  package func walk(_ store: Store, key: StoreKey? = nil) -> [ReadProblem] {
+    storeKey = key
+    defer { storeKey = nil }
+    return walk(storedSize: store.storedSize) { try read(store, isOnDisk: true) }
   }
 
   /// Walks one value, such as a file's name, on a fresh budget.
@@ -25,7 +27,7 @@ extension Traversal {
   /// Walks whatever `body` hands over, on a fresh budget.
   package func walk(storedSize: Int, _ body: () throws -> Void) -> [ReadProblem] {
     budget = Budget(storedSize: storedSize, limits: context.limits)
-    (problems, storeFormat) = ([], nil)
+    (problems, remarks) = ([], StoreRemarks())
     do { try body() } catch { report(ReadError(error)) }
     return problems
   }

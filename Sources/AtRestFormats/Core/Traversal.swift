@@ -33,8 +33,9 @@ package final class Traversal {
   /// Whether the current value comes from a decoding that may be a coincidence.
   @exclusivity(unchecked) package private(set) var isGuess = false
 
-  /// The format of the store that was last walked, if a reader knew it.
-  package internal(set) var storeFormat: String?
+  /// About the store that is being walked, or was last.
+  package internal(set) var remarks = StoreRemarks()
+  var storeKey: StoreKey?
   var problems: [ReadProblem] = []
   var largeBytesHeld = 0
 

@@ -11,6 +11,8 @@ package struct Value {
     case number
     /// A dictionary key or a file name.
     case key
+    /// A line of text read from a picture, in which look-alike characters may be confused.
+    case ocr
   }
 
   /// Where bytes lie in a file or in a stream that comes in pieces.

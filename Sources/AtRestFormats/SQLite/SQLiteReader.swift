@@ -14,7 +14,7 @@ struct SQLiteReader: SeekingReader {
       try withSource(of: journal, with: traversal) { journalSource in
         var files = SQLiteFiles(database: source, log: logSource, journal: journalSource)
         files.areSearched = true
-        if traversal.isReadingFileOnDisk {
+        if traversal.isAtStore {
           files.names = [.database: store?.main, .log: log, .journal: journal].compactMapValues { $0?.name }
         }
         let hasAllFiles = (log == nil) == (logSource == nil) && (journal == nil) == (journalSource == nil)
@@ -67,7 +67,7 @@ struct SQLiteLogReader: SeekingReader {
     }
     var files = SQLiteFiles(database: MemorySource([]), log: source)
     files.areSearched = true
-    if traversal.isReadingFileOnDisk { files.names[.log] = store?.main.name }
+    if traversal.isAtStore { files.names[.log] = store?.main.name }
     let image = try SQLiteImage(files, pageSize: pageSize)
     // A log that goes back to the database's first day has the schema too.
     let database = SQLiteDatabase.open(image)
@@ -81,9 +81,4 @@ extension Entry {
     let head = try head(16)
     return withExtendedLifetime(head) { head.bytes.starts(with: SQLiteImage.magic) }
   }
-}
-
-extension Traversal {
-  /// Whether the reader at work is the outermost one, and not inside an archive or another format.
-  fileprivate var isReadingFileOnDisk: Bool { layers == 1 }
 }

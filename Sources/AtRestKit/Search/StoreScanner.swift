@@ -32,7 +32,7 @@ final class StoreScanner {
       let leading = traversal.context.registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].trail.insert(contentsOf: leading, at: 0) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems, format: traversal.storeFormat)
+    return StoreResult(path: store.path, hits: hits, problems: problems, format: traversal.remarks.format)
   }
 
   /// Searches the last component of a path. Each folder above it has its own turn.
