@@ -12,7 +12,8 @@ package struct SQLiteBuilder {
   package var sidecars: [String: [UInt8]] = [:]
 
   /// Runs the statements with nothing wiped on deletion and no automatic checkpoint, unless they say otherwise.
-  package init(_ sql: String) throws {
+  /// `reservedBytes` are left unused at the end of every page.
+  package init(_ sql: String, reservedBytes: Int32 = 0) throws {
     let folder = FileManager.default.temporaryDirectory.appendingPathComponent("atrest-\(UUID().uuidString)")
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     defer { try? FileManager.default.removeItem(at: folder) }
@@ -21,7 +22,10 @@ package struct SQLiteBuilder {
     var connection: OpaquePointer?
     defer { sqlite3_close(connection) }
     let script = "PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = OFF;" + sql
-    guard sqlite3_open(path, &connection) == SQLITE_OK, sqlite3_exec(connection, script, nil, nil, nil) == SQLITE_OK
+    var reservedBytes = reservedBytes
+    guard sqlite3_open(path, &connection) == SQLITE_OK,
+      sqlite3_file_control(connection, "main", SQLITE_FCNTL_RESERVE_BYTES, &reservedBytes) == SQLITE_OK,
+      sqlite3_exec(connection, script, nil, nil, nil) == SQLITE_OK
     else { throw Failure(message: String(cString: sqlite3_errmsg(connection))) }
 
     func contents(_ suffix: String) -> [UInt8]? { FileManager.default.contents(atPath: path + suffix).map(Array.init) }

@@ -9,6 +9,15 @@ struct SQLiteReader: SeekingReader {
   func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.starts(with: SQLiteImage.magic) }
 
   func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
+    try Self.withFiles(of: source, store: store, with: traversal) { files, hasAllFiles in
+      if try Self.read(files, store: store, with: traversal), hasAllFiles { traversal.liveValuesAreComplete() }
+    }
+  }
+
+  /// Lends a database together with its sidecars, and says whether all of them could be opened.
+  static func withFiles(
+    of source: any ByteSource, store: Store?, with traversal: Traversal, _ body: (SQLiteFiles, Bool) throws -> Void
+  ) throws {
     let (log, journal) = (store?.sidecars["-wal"], store?.sidecars["-journal"])
     try withSource(of: log, with: traversal) { logSource in
       try withSource(of: journal, with: traversal) { journalSource in
@@ -17,8 +26,7 @@ struct SQLiteReader: SeekingReader {
         if traversal.isAtStore {
           files.names = [.database: store?.main, .log: log, .journal: journal].compactMapValues { $0?.name }
         }
-        let hasAllFiles = (log == nil) == (logSource == nil) && (journal == nil) == (journalSource == nil)
-        if try Self.read(files, store: store, with: traversal), hasAllFiles { traversal.liveValuesAreComplete() }
+        try body(files, (log == nil) == (logSource == nil) && (journal == nil) == (journalSource == nil))
       }
     }
   }
@@ -36,7 +44,9 @@ struct SQLiteReader: SeekingReader {
   }
 
   /// A sidecar that cannot be opened is a gap, and the database is read without it.
-  private func withSource(of entry: Entry?, with traversal: Traversal, _ body: ((any ByteSource)?) throws -> Void)
+  private static func withSource(
+    of entry: Entry?, with traversal: Traversal, _ body: ((any ByteSource)?) throws -> Void
+  )
     throws
   {
     guard let entry else { return try body(nil) }
@@ -68,6 +78,11 @@ struct SQLiteLogReader: SeekingReader {
     var files = SQLiteFiles(database: MemorySource([]), log: source)
     files.areSearched = true
     if traversal.isAtStore { files.names[.log] = store?.main.name }
+    try Self.read(files, pageSize: pageSize, store: store, with: traversal)
+  }
+
+  /// Reads a log from any source, such as a decrypted view.
+  static func read(_ files: SQLiteFiles, pageSize: Int?, store: Store?, with traversal: Traversal) throws {
     let image = try SQLiteImage(files, pageSize: pageSize)
     // A log that goes back to the database's first day has the schema too.
     let database = SQLiteDatabase.open(image)

@@ -10,8 +10,8 @@ struct WriteAheadLog {
     var commit: Int
   }
 
-  private static let headerSize = 32
-  private static let frameHeaderSize = 24
+  static let headerSize = 32
+  static let frameHeaderSize = 24
 
   /// Every frame in the file, valid or not.
   private(set) var frames: [Frame] = []

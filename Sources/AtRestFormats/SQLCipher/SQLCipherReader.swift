@@ -1,0 +1,85 @@
+import AtRestSupport
+
+/// A SQLCipher database with its sidecars, read as plain SQLite through views that decrypt them.
+struct SQLCipherReader: SeekingReader {
+  /// The usual kind, which starts with a random salt.
+  static let salted = SQLCipherReader(signature: .anyFile)
+  /// The kind that starts as plain SQLite does, so it must be asked before `SQLiteReader`.
+  static let plainHeader = SQLCipherReader(signature: .firstCharacter("S"))
+
+  let name = "SQLCipher"
+  let sidecarSuffixes = SQLiteReader().sidecarSuffixes
+  let signature: Signature
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    guard signature == .anyFile else { return SQLCipherAppearance.hasPlainHeader(probe.bytes) }
+    return store.map { SQLCipherAppearance.isSalted(probe, store: $0) } ?? false
+  }
+
+  func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
+    guard let cipher = try EncryptedFirstPage(source).unlock(with: traversal) else {
+      // Compressed data without a signature can look the same, and must still be decoded.
+      if signature == .anyFile, let memory = source as? MemorySource {
+        try traversal.decode(Value(memory.bytes, .bytes), store: nil)
+      }
+      return
+    }
+    try SQLiteReader.withFiles(of: source, store: store, with: traversal) { encrypted, hasAllFiles in
+      try encrypted.decrypted(by: cipher, with: traversal) { files, areIntact in
+        if try SQLiteReader.read(files, store: store, with: traversal), hasAllFiles, areIntact {
+          traversal.liveValuesAreComplete()
+        }
+      }
+    }
+  }
+}
+
+/// An encrypted write-ahead log whose database is missing or empty. It must be asked before `SQLiteLogReader`.
+struct SQLCipherLogReader: SeekingReader {
+  let name = "SQLCipher write-ahead log"
+  var signature: Signature { SQLiteLogReader().signature }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { SQLCipherAppearance.isEncryptedLog(probe.bytes) }
+
+  func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
+    guard let offset = try offsetOfFirstPage(in: source, with: traversal) else {
+      return traversal.report(ReadError(.encrypted, "appears to be the log of a SQLCipher database that is missing"))
+    }
+    guard let cipher = try EncryptedFirstPage(source, at: offset).unlock(with: traversal) else { return }
+    try SQLiteFiles(database: MemorySource([]), log: source).decrypted(by: cipher, with: traversal) { files, _ in
+      try SQLiteLogReader.read(files, pageSize: cipher.pageSize, store: store, with: traversal)
+    }
+  }
+
+  /// Only the database's first page has the salt.
+  private func offsetOfFirstPage(in source: any ByteSource, with traversal: Traversal) throws -> Int? {
+    let pageSize = try traversal.withBuffer { header in
+      try source.read(at: 0, count: WriteAheadLog.headerSize, appendingTo: header)
+      return WriteAheadLog.pageSize(inHeader: header.bytes)
+    }
+    guard let pageSize else { return nil }
+    let log = try WriteAheadLog(source, pageSize: pageSize, verifiesChecksums: false)
+    return log.frames.firstIndex { $0.page == 1 }.map { log.location(ofFrame: $0).offset }
+  }
+}
+
+extension SQLiteFiles {
+  /// Lends decrypted views whose bytes have been searched, and says whether their pages are intact.
+  fileprivate func decrypted(
+    by cipher: PageCipher, with traversal: Traversal, _ body: (SQLiteFiles, Bool) throws -> Void
+  ) throws {
+    let database = DecryptedFile(database: database, cipher: cipher)
+    let log = try log.map { try DecryptedFile(log: $0, cipher: cipher) }
+    let journal = try journal.map { try DecryptedFile(journal: $0, cipher: cipher) }
+    let views = [database, log, journal].compactMap { $0 }
+    var files = SQLiteFiles(database: database, log: log, journal: journal)
+    (files.verifiesChecksums, files.areSearched) = (false, true)
+
+    try traversal.withRawValue(Traversal.Input()) {
+      for view in views { try traversal.includeRaw(view, name: .empty) }
+      let damaged = try views.compactMap { try $0.firstDamagedPage(with: traversal) }.first
+      if let damaged { traversal.report(.damaged("SQLCipher: page \(damaged) fails its HMAC, and others may")) }
+      try body(files, damaged == nil)
+    }
+  }
+}
