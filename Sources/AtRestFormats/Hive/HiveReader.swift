@@ -1,0 +1,88 @@
+import AtRestSupport
+
+/// A box of Flutter's Hive: a log of frames, in which the last frame for a key wins.
+struct HiveReader: FormatReader {
+  /// How many frames are looked at to tell what a file is.
+  private static let sampledFrames = 4
+
+  let name = "Hive"
+  var signature: Signature { .anyFile }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    guard let first = HiveFrame(in: probe.bytes, at: 0) else { return false }
+    let frames = Self.sample(of: probe.bytes)
+    if frames.contains(where: { $0.isIntact() }) { return true }
+    // With no checksum to go by, it takes the name or a shape that leaves no doubt.
+    if let path = store?.path, path.hasSuffix(".hive") || path.hasSuffix(".hivec") {
+      return first.hasTextKey || Self.areEncrypted(frames)
+    }
+    guard Self.areEncrypted(frames) else { return false }
+    return frames.count(where: \.isWhole) > 1 || (first.hasTextKey && first.end == store?.main.size)
+  }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    let isEncrypted = Self.areEncrypted(Self.sample(of: bytes))
+    let cipher = isEncrypted ? try cipher(for: bytes, with: traversal) : nil
+    // Nil where neither values nor checksums can be read.
+    let seed = isEncrypted ? cipher?.checksumSeed : 0
+    var walker = HiveWalker(traversal: traversal)
+    func read(_ frame: HiveFrame) throws {
+      try at(frame.key, with: traversal) {
+        guard !frame.value.isEmpty, seed != nil else { return }
+        guard let cipher else { return try walker.read(frame.value) }
+        try traversal.withBuffer { plain in
+          cipher.decrypt(frame.value, into: plain)
+          try traversal.visit(Value(plain.bytes, .bytes)) { try walker.read(plain.bytes) }
+        }
+      }
+    }
+
+    // A frame with a wrong checksum may have a wrong key, so it replaces no other.
+    var latest: [HiveFrame.Key: Int] = [:]
+    var (end, isIntact) = (0, true)
+    for frame in HiveFrame.all(in: bytes) {
+      if seed.map(frame.isIntact) ?? frame.isWhole { latest[frame.key] = frame.end } else { isIntact = false }
+      end = frame.end
+    }
+    for frame in HiveFrame.all(in: bytes) {
+      if frame.isRemoval || frame.end < latest[frame.key] ?? 0 {
+        try traversal.deleted { try read(frame) }
+      } else {
+        try read(frame)
+      }
+    }
+    if end < bytes.count { try traversal.data(bytes.from(end)) }
+    if !isIntact || end != bytes.count {
+      traversal.report(.damaged("Hive: a frame is cut short or fails its checksum"))
+    } else if seed != nil {
+      traversal.liveValuesAreComplete()
+    }
+  }
+
+  private static func sample(of file: Bytes) -> [HiveFrame] { Array(HiveFrame.all(in: file).prefix(sampledFrames)) }
+
+  private static func areEncrypted(_ frames: [HiveFrame]) -> Bool {
+    frames.contains(where: \.looksEncrypted)
+      && frames.allSatisfy { !$0.isIntact() && ($0.looksEncrypted || $0.isRemoval || !$0.isWhole) }
+  }
+
+  private func cipher(for file: Bytes, with traversal: Traversal) throws -> HiveCipher? {
+    let lock = HiveCipher.lock(for: file)
+    guard let key = traversal.key(for: lock, appearance: "an encrypted Hive box") else { return nil }
+    guard lock.opens(key) else { throw ReadError(.encrypted, "the key does not open it") }
+    return HiveCipher(key)
+  }
+
+  private func at(_ key: HiveFrame.Key, with traversal: Traversal, _ body: () throws -> Void) throws {
+    switch key {
+    case .name(let name):
+      try traversal.entry(.key("hive", name), body)
+    case .number(let number):
+      // Most are counted up by Hive, like row numbers, but an app may use an id of its own.
+      try traversal.at(.position("hive", "key", Int(number))) {
+        try traversal.integer(number)
+        try body()
+      }
+    }
+  }
+}
