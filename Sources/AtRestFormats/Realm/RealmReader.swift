@@ -1,0 +1,53 @@
+import AtRestSupport
+
+/// A Realm database, plain or encrypted: every live object, and then whatever is left of earlier ones.
+struct RealmReader: FormatReader {
+  // A Realm starts with an offset or a counter, so it has no first byte to be known by.
+  static let files = RealmReader(signature: .anyFile)
+  static let values = RealmReader(signature: .anyBinary)
+  /// By chance that number can pass for a zlib header or the start of a text format. This goes before their readers.
+  static let lookalikes = RealmReader(signature: .firstByte((0...7).map { $0 << 4 | 8 } + Array("{[<\"/ \t\r\n".utf8)))
+
+  let signature: Signature
+  var name: String { "Realm" }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    RealmCommit.hasSignature(probe.bytes) || RealmEncryption.hasSigns(probe.bytes)
+  }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    if RealmCommit.hasSignature(bytes) { return try readPlain(bytes, with: traversal) }
+    guard let key = traversal.key(for: RealmEncryption.lock(of: bytes), appearance: "an encrypted Realm") else {
+      return
+    }
+    try traversal.holding(bytes.count) {
+      let plain = ByteBuffer(capacity: bytes.count)
+      defer { withExtendedLifetime(plain) {} }
+      let isSound = try RealmEncryption.decrypt(bytes, with: key, into: plain)
+      if !isSound { traversal.report(.damaged("Realm: some encrypted pages are cut short or fail their check")) }
+      let value = Value(plain.bytes, .bytes)
+      try traversal.visit(value) {
+        do {
+          try readPlain(plain.bytes, isSound: isSound, with: traversal)
+        } catch let error as ReadError {
+          traversal.report(ReadError(error.reason, "\(name): \(error)"))
+          try traversal.decodeUnstructured(value, isText: false)
+        }
+      }
+    }
+  }
+
+  private func readPlain(_ file: Bytes, isSound: Bool = true, with traversal: Traversal) throws {
+    guard let commit = try RealmCommit.current(in: file) else {
+      // There is no free list either, but a first commit may have been interrupted.
+      return try Carver(traversal: traversal).read(Value(file, .bytes))
+    }
+    let walker = RealmWalker(commit, with: traversal)
+    try walker.read()
+    if walker.isComplete && isSound { traversal.liveValuesAreComplete() }
+    try walker.tolerating {
+      var remnants = try RealmRemnants(of: commit, with: traversal)
+      try remnants.read()
+    }
+  }
+}
