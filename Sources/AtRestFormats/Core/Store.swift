@@ -1,3 +1,5 @@
+import Foundation
+
 /// A file together with its sidecars, such as a database and its write-ahead log.
 package struct Store: Sendable {
   package let main: Entry
@@ -13,6 +15,8 @@ package struct Store: Sendable {
 /// The files of one container or archive, found by path.
 package final class FileSet: Sendable {
   package let entries: [Entry]
+  /// What readers have worked out from several of the files.
+  let cache = SharedCache()
   private let indexByPath: [String: Int]
 
   package init(_ entries: [Entry]) {
@@ -54,5 +58,36 @@ package final class FileSet: Sendable {
       if let index = indexByPath[String(path.dropLast(suffix.count))] { return (index, suffix) }
     }
     return nil
+  }
+}
+
+/// Values that are made once, by the first thread to ask, while others who want the same one wait.
+final class SharedCache: @unchecked Sendable {
+  private struct Key: Hashable {
+    let type: ObjectIdentifier
+    let name: String
+  }
+
+  private final class Slot {
+    let lock = NSLock()
+    var value: (any Sendable)?
+  }
+
+  private let lock = NSLock()
+  private var slots: [Key: Slot] = [:]
+
+  /// The value of this type and name. `make` may ask for other values, but must wait for nothing that a caller holds.
+  func value<Cached: Sendable>(named name: String = "", make: () -> Cached) -> Cached {
+    let slot = lock.withLock {
+      let key = Key(type: ObjectIdentifier(Cached.self), name: name)
+      let slot = slots[key] ?? Slot()
+      slots[key] = slot
+      return slot
+    }
+    return slot.lock.withLock {
+      let value = slot.value.flatMap { $0 as? Cached } ?? make()
+      slot.value = value
+      return value
+    }
   }
 }
