@@ -5,11 +5,18 @@ typealias SQLiteRowReader = (SQLiteRecord, Traversal) throws -> Void
 
 /// A kind of database whose rows mean more than `table.column` says.
 protocol SQLiteDialect: Sendable {
+  /// Whether it is asked about a table's indexes too, so that their deleted entries get the trail of their rows.
+  var readsIndexes: Bool { get }
+
   /// The reader of a table's rows, or nil if the table is none of this dialect's. It must hand over every field.
   ///
   /// Asked once for each table and thread, so the reader may keep state of its own.
   func rowReader(for table: SQLiteTable, in context: SQLiteContext, with traversal: Traversal) throws
     -> SQLiteRowReader?
+}
+
+extension SQLiteDialect {
+  var readsIndexes: Bool { false }
 }
 
 /// The database that a table is in, for one thread.
@@ -19,6 +26,9 @@ struct SQLiteContext {
     URLCacheDialect(),
     CoreDataDialect(),
     YapDatabaseDialect(),
+    LocalStorageDialect(),
+    IndexedDBDialect(),
+    CouchbaseDialect(),
   ]
 
   let layout: SQLiteLayout
@@ -44,7 +54,7 @@ struct SQLiteContext {
   }
 
   func rowReader(for table: SQLiteTable, with traversal: Traversal) throws -> SQLiteRowReader {
-    for dialect in Self.dialects where !table.isIndex {
+    for dialect in Self.dialects where !table.isIndex || dialect.readsIndexes {
       if let reader = try dialect.rowReader(for: table, in: self, with: traversal) { return reader }
     }
     return { record, traversal in try record.handOver(with: traversal) }
