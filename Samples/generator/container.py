@@ -13,7 +13,7 @@ BUNDLE_ID = "com.example.pocketledger"
 # By name: the value and its kind.
 SEEDS = {
     "password": ("Bokume-ravito-7352", "password"),
-    "card": ("4111117305928460", "card"),
+    "card": ("4111117305928467", "card"),
     "email": ("tesuva.nokire@example.com", "email"),
     "note": ("dupakorizemu", "other"),
     "phone": ("+44 7700 900461", "phone"),

@@ -1,3 +1,4 @@
+import AtRestFormats
 import AtRestInput
 import AtRestMatching
 import AtRestModel
@@ -37,6 +38,14 @@ public struct Audit: Sendable {
   public var askForBackupPassword: (@Sendable () -> String?)?
   /// Whether to report anything besides the seeds.
   public var detects = true
+  /// What to look for besides the seeds.
+  public var detectors = Detector.builtIn
+  /// To try on encrypted stores, before the app's own values are.
+  public var keys: [DecryptionKey] = []
+  /// Whether to look for the seeds under a single-byte XOR too, which slows the search.
+  public var isDeep = false
+  /// Whether to read the text in every picture, not only in app-switcher snapshots.
+  public var readsEveryPicture = false
   /// Whether the report shows values instead of masking them.
   public var reveals = false
   /// Whether a short seed inside a longer word or in binary data is a finding rather than a count.
@@ -53,6 +62,8 @@ public struct Audit: Sendable {
     self.inputs = inputs
     self.seeds = seeds
   }
+
+  var registry: FormatRegistry { readsEveryPicture ? .readingEveryPicture : .standard }
 
   /// Runs the audit, and blocks until it is done.
   ///

@@ -14,14 +14,14 @@ final class AuditRun: Sendable {
   private let progress = Mutex(Audit.Progress())
 
   static func report(for audit: Audit) throws -> Report {
-    let matcher = try Matcher(seeds: audit.seeds)
+    let matcher = try Matcher(seeds: audit.seeds, detectors: audit.detects ? audit.detectors : [], deep: audit.isDeep)
     return try WorkerPool.run(jobs: audit.jobs) { try AuditRun(audit, matcher: matcher, workers: $0).report() }
   }
 
   private init(_ audit: Audit, matcher: Matcher, workers: WorkerPool) {
     self.audit = audit
     self.workers = workers
-    let context = ReadContext(limits: audit.limits, workers: workers)
+    let context = ReadContext(registry: audit.registry, limits: audit.limits, workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
     redactors = ObjectPool { Redactor(matcher: matcher, reveals: audit.reveals) }
   }
@@ -62,7 +62,9 @@ final class AuditRun: Sendable {
     var report = Report()
     (report.notes, report.errors) = (selection.notes, selection.errors)
     let targets = selection.targets
-    for part in workers.map(targets.count, { self.report(on: targets[$0], in: scope) }) { report.add(part) }
+    for part in workers.map(targets.count, { self.report(on: targets[$0], among: targets, in: scope) }) {
+      report.add(part)
+    }
     let hasContent = report.containers.contains { $0.bytes > 0 || !$0.formats.isEmpty }
     let isOtherApps = !audit.apps.isEmpty && targets.isEmpty
     guard hasContent || isOtherApps || !report.gaps.isEmpty || !report.findings.isEmpty else {
@@ -71,14 +73,30 @@ final class AuditRun: Sendable {
     return report
   }
 
-  private func report(on target: AuditTarget, in scope: AuditScope) -> Report {
+  private func report(on target: AuditTarget, among all: [AuditTarget], in scope: AuditScope) -> Report {
     let evidence = scope.evidence(for: target)
-    let listing = evidence.listing
+    var results = search(target, listing: evidence.listing)
+    let keys = unlock(&results, listing: evidence.listing, of: target, among: all)
+    return redactors.withObject { redactor in
+      var report = ContainerReporter(
+        audit: audit, target: target, evidence: evidence, results: results, redactor: redactor
+      ).report()
+      // A key is reported where it lies, which may be another container of the app.
+      for (holder, result) in keys {
+        let reporter = ContainerReporter(
+          audit: audit, target: holder, evidence: scope.evidence(for: holder), results: [result], redactor: redactor)
+        report.findings += reporter.report().findings
+      }
+      return report
+    }
+  }
+
+  private func search(_ target: AuditTarget, listing: Listing) -> [StoreResult] {
     let stores = listing.files.stores()
-    advance { $0.bytesListed += listing.byteCount }
+    advance { $0.bytesListed &+= listing.byteCount }
     let contents = workers.map(stores.count) { index in
       let store = stores[index]
-      let results = scanners.withObject { [$0.scan(store), $0.scan(nameOf: store.path)] }
+      let results = scanners.withObject { [$0.scan(store, keys: audit.keys), $0.scan(nameOf: store.path)] }
       advance { progress in
         progress.filesDone += 1 + store.sidecars.count
         progress.bytesDone = store.sidecars.values.reduce(progress.bytesDone &+ store.main.size) { $0 &+ $1.size }
@@ -91,10 +109,37 @@ final class AuditRun: Sendable {
       }
       return listing.otherPaths.lazy.map(scanner.scan(nameOf:)).filter { !$0.isEmpty } + (items ?? [])
     }
-    return redactors.withObject { redactor in
-      ContainerReporter(audit: audit, target: target, evidence: evidence, redactor: redactor)
-        .report(on: contents.joined() + others)
+    return contents.joined() + others
+  }
+
+  /// Opens the encrypted stores whose keys the app has stored too, and returns the keys that lie in files.
+  private func unlock(
+    _ results: inout [StoreResult], listing: Listing, of target: AuditTarget, among all: [AuditTarget]
+  )
+    -> [(holder: AuditTarget, result: StoreResult)]
+  {
+    let locks = results.compactMap(\.remarks.lock)
+    guard !locks.isEmpty, !target.isOutsideApp else { return [] }
+    let app = [target] + all.filter(target.sharesApp)
+    let search = KeySearch(for: locks, in: app.map(\.container), limits: audit.limits)
+    var discoveries: [KeySearch.Discovery] = []
+    var keys: [(holder: AuditTarget, result: StoreResult)] = []
+    for (index, result) in results.enumerated() {
+      guard let lock = result.remarks.lock, let store = listing.files.store(at: result.path) else { continue }
+      guard let found = search.discover(lock, known: discoveries) else {
+        results[index].isKeySearchPartial = search.isPartial(for: lock)
+        continue
+      }
+      discoveries.append(found)
+      results[index] = scanners.withObject { $0.scan(store, key: found.key) }
+      guard audit.detects, let path = found.candidate.origin.path else { continue }
+      var sighting = Sighting(
+        subject: .rule(.keyBesideData), trail: found.candidate.trail, isDeleted: found.candidate.isDeleted)
+      sighting.secret = String(validating: found.candidate.bytes, as: UTF8.self) ?? Hex.encode(found.candidate.bytes)
+      sighting.detail = "it opens \(result.path)"
+      keys.append((app[found.candidate.origin.container], StoreResult(path: path, hits: .init(sightings: [sighting]))))
     }
+    return keys
   }
 
   private func advance(_ change: (inout Audit.Progress) -> Void) {

@@ -10,7 +10,16 @@ package struct AuditTarget: Sendable {
   let isOutsideApp: Bool
   /// Whether its input has no other container of its kind in scope.
   let isAlone: Bool
-  let bundles: BundleIndex
+  let grouping: AppGrouping
+
+  /// Whether another container is part of the same app, so that it may hold this one's keys.
+  func sharesApp(with other: AuditTarget) -> Bool {
+    let isSame =
+      (other.inputName, other.container.root, other.container.kind) == (inputName, container.root, container.kind)
+    // Keychain items from the evidence were picked for this input's apps already.
+    let isForAnyApp = other.container.kind == .keychain && other.inputName != inputName && container.isAnonymous
+    return !isSame && (isForAnyApp || grouping.shareAnApp(container, other.container))
+  }
 }
 
 /// Opens inputs and evidence, and decides which of their containers are wanted.
@@ -61,7 +70,8 @@ package struct AuditScope: Sendable {
     func target(_ container: Container, isOutside: Bool, input name: String) -> AuditTarget {
       let isAlone = container.kind == .folder ? own.count == 1 : counts[container.kind] == 1
       return AuditTarget(
-        container: container, inputName: name, isOutsideApp: isOutside, isAlone: isAlone && !isOutside, bundles: bundles
+        container: container, inputName: name, isOutsideApp: isOutside, isAlone: isAlone && !isOutside,
+        grouping: grouping
       )
     }
     selection.targets =
@@ -92,7 +102,7 @@ package struct AuditScope: Sendable {
   package func evidence(for target: AuditTarget) -> JoinedEvidence {
     JoinedEvidence(
       container: target.container, listing: target.container.list(), isAlone: target.isAlone, evidence: evidence,
-      bundles: target.bundles)
+      bundles: target.grouping.bundles)
   }
 
   /// Says which wanted apps are in none of the inputs, with the nearest ids that are.

@@ -1,3 +1,4 @@
 // A client needs only `import AtRestKit`.
+@_exported import AtRestMatching
 @_exported import AtRestModel
 @_exported import AtRestReports

@@ -46,8 +46,8 @@ extension Matcher.Scanner {
     scan(text) { match in
       let isHidden =
         !match.needsWordBoundaries || text.isWholeWord(match.range) || (insideWords && match.range.count >= 4)
-      guard isHidden else { return }
-      let concealment = Concealment(range: match.range, name: matcher.seeds[match.seed].name)
+      guard isHidden, match.target < matcher.seeds.count else { return }
+      let concealment = Concealment(range: match.range, name: matcher.seeds[match.target].name)
       found.append(matcher.spelling(ofForm: match.form) == .plain ? concealment : concealment.widened(in: text))
     }
     return found

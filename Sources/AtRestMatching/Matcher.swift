@@ -1,43 +1,57 @@
 import AtRestModel
 import AtRestSupport
 
-/// A seed's form, found in some bytes.
-package struct SeedMatch {
-  package let seed: Int
-  package let range: Range<Int>
+/// A seed's form or a detector's secret, found in some bytes.
+package struct Match {
+  /// The index of a seed, or the number of seeds plus the index of a detector.
+  package let target: Int
+  package var range: Range<Int>
   /// For `Matcher.spelling(ofForm:)`.
-  package let form: Int
+  package var form: Int?
   /// Whether it counts only as a whole value or a whole word.
-  package let needsWordBoundaries: Bool
+  package var needsWordBoundaries = false
 }
 
-/// Every form of every seed, compiled for one pass over the bytes.
+/// Every form of every seed and the anchors of every detector, compiled for one pass over the bytes.
 package final class Matcher: Sendable {
   /// Vectorscan gets only the end of each form, which compiles faster and lets a seed be of any length.
   private static let longestLiteral = 16
 
   package let seeds: [Seed]
+  package let detectors: [Detector]
   /// The most bytes that a match and the context that decides it can span.
   package let longestMatch: Int
-  /// Whether a seed could be stored as a number.
-  package let hasNumericSeed: Bool
+  /// Whether anything that is looked for could be stored as a number.
+  package let wantsNumbers: Bool
 
+  let compiled: [CompiledDetector]
   private let forms: [(seed: Int, form: SeedForm)]
+  /// Their literals follow those of the forms.
+  private let anchors: [(detector: Int, length: Int)]
   private let shortestLiteral: Int
   private let search: LiteralSearch
 
-  package init(seeds: [Seed]) throws {
+  /// `deep` adds each seed under every single-byte XOR, and `plainOnly` leaves encodings to be found by decoding.
+  package init(seeds: [Seed], detectors: [Detector] = [], deep: Bool = false, plainOnly: Bool = false) throws {
     self.seeds = seeds
-    forms = seeds.enumerated().flatMap { index, seed in SeedForm.all(of: seed).map { (index, $0) } }
-    let literals = forms.map {
-      LiteralSearch.Literal(bytes: Self.literal(of: $0.form), ignoresCase: $0.form.ignoresCase)
+    self.detectors = detectors
+    compiled = try detectors.map(CompiledDetector.init)
+    forms = seeds.enumerated().flatMap { index, seed in
+      let forms = plainOnly ? [SeedForm(bytes: Array(seed.value.utf8), ignoresCase: true)] : SeedForm.all(of: seed)
+      return (forms + (deep ? SeedForm.xored(seed) : [])).map { (index, $0) }
     }
+    anchors = detectors.enumerated().flatMap { index, detector in detector.anchors.map { (index, $0.utf8.count) } }
+    let literals =
+      forms.map { LiteralSearch.Literal(bytes: Self.literal(of: $0.form), ignoresCase: $0.form.ignoresCase) }
+      + detectors.flatMap(\.anchors).map { LiteralSearch.Literal(bytes: Array($0.utf8), ignoresCase: true) }
     search = try LiteralSearch(literals)
     shortestLiteral = literals.map(\.bytes.count).min() ?? .max
     longestMatch = forms.reduce(512) { max($0, 2 * $1.form.bytes.count) }
-    hasNumericSeed = seeds.contains { seed in
-      PunctuatedNumber(seed) != nil || seed.value.utf8.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" }
-    }
+    wantsNumbers =
+      !detectors.isEmpty
+      || seeds.contains { seed in
+        PunctuatedNumber(seed) != nil || seed.value.utf8.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" }
+      }
   }
 
   private static func literal(of form: SeedForm) -> [UInt8] {
@@ -46,9 +60,31 @@ package final class Matcher: Sendable {
     return Array(form.bytes[start...].drop { $0 == 0 })
   }
 
-  package func spelling(ofForm index: Int) -> SeedForm.Spelling { forms[index].form.spelling }
+  package var targetCount: Int { seeds.count + detectors.count }
 
-  private func confirm(form index: Int, endingAt end: Int, in bytes: Bytes) -> SeedMatch? {
+  /// Nil if the target is a seed.
+  package func detector(for target: Int) -> Detector? { target < seeds.count ? nil : detectors[target - seeds.count] }
+
+  package func spelling(ofForm index: Int?) -> SeedForm.Spelling { index.map { forms[$0].form.spelling } ?? .plain }
+
+  /// The seeds that text from OCR shows, allowing for its mistakes. Each match spans the whole text.
+  package func matches(inOCR text: Bytes) -> [Match] {
+    let string = text.string
+    return seeds.indices.filter { OCRForm(seeds[$0]).occurs(in: string) }.map {
+      Match(target: $0, range: 0..<text.count)
+    }
+  }
+
+  private func confirm(literal: Int, endingAt end: Int, in bytes: Bytes, using workspace: Expression.Workspace)
+    -> Match?
+  {
+    guard literal >= forms.count else { return confirm(form: literal, endingAt: end, in: bytes) }
+    let (detector, length) = anchors[literal - forms.count]
+    return compiled[detector].secret(near: end - length..<end, in: bytes, using: workspace)
+      .map { Match(target: seeds.count + detector, range: $0) }
+  }
+
+  private func confirm(form index: Int, endingAt end: Int, in bytes: Bytes) -> Match? {
     let (seed, form) = forms[index]
     var start = end - form.bytes.count
     guard start >= 0 else { return nil }
@@ -65,13 +101,14 @@ package final class Matcher: Sendable {
       guard let first = number.start(endingAt: end, in: bytes) else { return nil }
       start = first
     }
-    return SeedMatch(seed: seed, range: start..<end, form: index, needsWordBoundaries: form.needsWordBoundaries)
+    return Match(target: seed, range: start..<end, form: index, needsWordBoundaries: form.needsWordBoundaries)
   }
 
   /// Searches on one thread.
   package final class Scanner {
     package let matcher: Matcher
     private let searcher: LiteralSearch.Searcher
+    private let workspace = Expression.Workspace()
     private let shortestLiteral: Int
 
     package init(_ matcher: Matcher) {
@@ -80,11 +117,11 @@ package final class Matcher: Sendable {
       shortestLiteral = matcher.shortestLiteral
     }
 
-    /// Calls `found` for each match, in the order of their ends.
-    package func scan(_ bytes: Bytes, found: (SeedMatch) -> Void) {
+    /// Calls `found` for each match, roughly in order.
+    package func scan(_ bytes: Bytes, found: (Match) -> Void) {
       guard bytes.count >= shortestLiteral else { return }
       searcher.search(bytes) { literal, end in
-        if let match = matcher.confirm(form: literal, endingAt: end, in: bytes) { found(match) }
+        if let match = matcher.confirm(literal: literal, endingAt: end, in: bytes, using: workspace) { found(match) }
       }
     }
   }

@@ -24,6 +24,17 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   public static let userDefaults = Concern(rawValue: "user-defaults")
   public static let httpCache = Concern(rawValue: "http-cache")
   public static let cookie = Concern(rawValue: "cookie")
+  public static let webStorage = Concern(rawValue: "web-storage")
+  public static let log = Concern(rawValue: "log")
+  public static let keyboardCache = Concern(rawValue: "keyboard-cache")
+  public static let pasteboard = Concern(rawValue: "pasteboard")
+  public static let savedState = Concern(rawValue: "saved-state")
+  public static let memoryDump = Concern(rawValue: "memory-dump")
+  public static let snapshot = Concern(rawValue: "snapshot")
+  /// The value is in an SDK's upload queue, or in a cached request to its host.
+  public static let thirdParty = Concern(rawValue: "third-party")
+  /// The store is encrypted, and was opened with a key.
+  public static let encryptedStore = Concern(rawValue: "encrypted-store")
   public static let fileName = Concern(rawValue: "file-name")
   /// The value is stored as a hash without a salt, which a guess can be checked against.
   public static let unsaltedHash = Concern(rawValue: "unsalted-hash")

@@ -59,6 +59,10 @@ public struct Finding: Sendable, Hashable, Codable {
   public var protection: ProtectionExposure
   /// Whether a paired computer can read the file through file sharing. Nil without the app bundle.
   public var fileSharing: Bool?
+  /// The SDK whose queue or request holds the value.
+  public var thirdParty: String?
+  /// A remark of the rule's, such as when a token expires or which store a key opens.
+  public var detail: String?
 
   package init(
     fingerprint: String, rule: String, concerns: [Concern], severity: Severity, seed: String?,

@@ -13,6 +13,10 @@ public struct Rule: Sendable, Hashable {
 
   public static let storedValue = Rule(
     id: "stored-value", severity: nil, summary: "A test value is stored on the device")
+  public static let keyBesideData = Rule(
+    id: "key-beside-data", severity: .high, summary: "The key of an encrypted store is kept in a file of the same app")
+  public static let snapshot = Rule(
+    id: "snapshot", severity: .info, summary: "An app-switcher snapshot shows the app's screen, and needs a look")
   public static let keychainAlways = Rule(
     id: "keychain-always", severity: .medium, summary: "A keychain item can be read while the device is locked")
   public static let keychainMigrates = Rule(

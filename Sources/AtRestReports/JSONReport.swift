@@ -39,7 +39,8 @@ extension Finding: JSONWritable {
       },
       "storedIn": storedIn.map { JSON.of(["file": $0.file, "offset": $0.offset]) },
       "state": state.rawValue, "copies": copies, "otherPaths": otherPaths, "excerpt": excerpt,
-      "backup": backup, "protection": protection, "fileSharing": fileSharing, "baseline": JSON.null, "fix": fix,
+      "backup": backup, "protection": protection, "fileSharing": fileSharing, "thirdParty": thirdParty,
+      "detail": detail, "baseline": JSON.null, "fix": fix,
     ])
   }
 }

@@ -71,7 +71,10 @@ struct TextReport {
     let state = styled(finding.state.rawValue.padded(to: 7), finding.state == .deleted ? .yellow : .plain)
     var lines = ["  \(state)  \(path.padded(to: 58))  \(styled(facts.joined(separator: " · "), .dim))"]
     let copies = finding.copies > 1 ? finding.copies.counting("copy", "copies") : ""
-    let detail = [finding.location.printable, styled(copies, .dim)].filter { !$0.isEmpty }
+    let remarks = [copies, finding.detail ?? "", finding.thirdParty.map { "for \($0)" } ?? ""].filter { !$0.isEmpty }
+    let detail = [finding.location.printable, styled(remarks.joined(separator: " · ").printable, .dim)].filter {
+      !$0.isEmpty
+    }
     if !detail.isEmpty { lines.append(Self.indent + detail.joined(separator: "   ")) }
     // A masked excerpt repeats the location; a revealed one is what the tester asked to see.
     if !finding.excerpt.contains("‹") { lines.append(Self.indent + finding.excerpt.printable) }

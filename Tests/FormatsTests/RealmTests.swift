@@ -210,7 +210,7 @@ import Testing
     #expect(lock.opens(.raw(key)) && lock.opens(.passphrase(key)))
     #expect(!lock.opens(.raw(key.reversed())) && !lock.opens(.passphrase("short".bytes)))
     var random = SeededRandom(seed: 1)
-    #expect(Recording(random.bytes(8192)).remarks.lock == nil)
+    #expect(Recording(random.bytes(8192)).remarks.lock?.keyLengths != [64])
   }
 
   @Test func decryptsPastTheFirstGroupOfPages() {

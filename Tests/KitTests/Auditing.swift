@@ -24,7 +24,8 @@ func audit(
 
 /// Where one value is found in one file.
 func locations(of value: String = secret, kind: Seed.Kind = .token, in bytes: [UInt8]) throws -> [String] {
-  try audit(["Documents/file": bytes], seeds: [Seed(name: "it", value: value, kind: kind)]).findings.map(\.location)
+  try audit(["Documents/file": bytes], seeds: [Seed(name: "it", value: value, kind: kind)]) { $0.detects = false }
+    .findings.map(\.location)
 }
 
 /// The bytes amid binary data that is no format.

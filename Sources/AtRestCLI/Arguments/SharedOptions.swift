@@ -12,6 +12,9 @@ extension Option {
     "evidence", "PATH", repeatable: true,
     help: "A backup, a listing from the device, a keychain dump, or the .app or .ipa: adds what a copy has lost")
   static let app = Option("app", "ID", repeatable: true, help: "Only this app, with its groups and extensions")
+  static let keyFile = Option(
+    "key-file", "FILE", repeatable: true, help: "Keys to try on encrypted stores, one a line: text, hex:… or base64:…")
+  static let ocr = Option("ocr", help: "Read the text in every PNG and JPEG, not only in app-switcher snapshots")
   static let passwordFile = Option(
     "password-file", "FILE", help: "An encrypted backup's password; else \(BackupPassword.variable), or a prompt")
 
@@ -41,6 +44,8 @@ extension Arguments {
     var audit = Audit(inputs: inputs)
     audit.evidence = all(.evidence)
     audit.apps = all(.app)
+    audit.keys = try all(.keyFile).flatMap(DecryptionKey.read(fromFile:))
+    audit.readsEveryPicture = has(.ocr)
     audit.limits = try Option.limits(in: self)
     audit.backupPassword = try BackupPassword.given(inFile: self[.passwordFile])
     audit.askForBackupPassword = { progress.map { $0.paused(during: BackupPassword.ask) } ?? BackupPassword.ask() }

@@ -13,6 +13,7 @@ extension Option {
   fileprivate static let weakMatches = Option(
     "weak-matches", help: "List the matches of short seeds inside longer words and in binary data")
   fileprivate static let everywhere = Option("everywhere", help: "With --app, also look for the seeds outside that app")
+  fileprivate static let deep = Option("deep", help: "Also look for the seeds under a single-byte XOR, which is slower")
   fileprivate static let reveal = Option("reveal", help: "Show values in the report instead of masking them")
   fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let reportFormat = Option(
@@ -27,7 +28,8 @@ extension Command {
       "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any other "
       + "folder or file. Its kind is recognised from its content, and it is never changed.",
     options: [
-      .seed, .seeds, .expect, .noDetect, .weakMatches, .evidence, .app, .everywhere, .passwordFile, .reportFormat,
+      .seed, .seeds, .expect, .noDetect, .weakMatches, .evidence, .app, .everywhere, .passwordFile, .keyFile, .deep,
+      .ocr, .reportFormat,
       .output, .reveal, .failOn, .allowGaps, .jobs,
     ]
       + Option.limits,
@@ -55,6 +57,7 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   }
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
+  audit.isDeep = arguments.has(.deep)
   audit.reveals = arguments.has(.reveal)
   audit.listsWeakMatches = arguments.has(.weakMatches)
   audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs

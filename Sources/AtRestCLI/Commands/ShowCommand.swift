@@ -8,7 +8,7 @@ extension Command {
     summary: "Print one file, decoded, a located value a line",
     discussion:
       "PATH is as a report or 'atrest ls' gives it, and is not needed for a single file. Values are not masked.",
-    options: [.app, .passwordFile, .listFormat] + Option.limits,
+    options: [.app, .passwordFile, .keyFile, .ocr, .listFormat] + Option.limits,
     examples: [
       ("atrest show container Library/Caches/com.example.app/Cache.db", "Read the cached requests"),
       ("atrest show Model.sqlite | grep '^deleted'", "See what can be recovered from a database"),
@@ -22,7 +22,7 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
   let viewer = try FileViewer(audit, path: path)
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
   var pending = ""
-  let problems = try viewer.show(limits: audit.limits) { line in
+  let problems = try viewer.show { line in
     pending += describe(line) + "\n"
     guard pending.utf8.count > 32 << 10 else { return }
     do {

@@ -2,31 +2,42 @@ import AtRestSupport
 
 /// The formats that can be read. A new one needs a line here and nothing else outside its own folder.
 package final class FormatRegistry: Sendable {
-  package static let standard = FormatRegistry(
-    readers: [
-      TarReader.files,
-      TarReader.values,
-      SQLiteReader(),
-      SQLiteLogReader(),
+  package static let standard = FormatRegistry(readers: readers(everyPicture: false), describers: describers)
+  package static let readingEveryPicture = FormatRegistry(readers: readers(everyPicture: true), describers: describers)
+
+  /// Where two readers could know the same bytes, the one with the firmer test comes first.
+  private static func readers(everyPicture: Bool) -> [any FormatReader] {
+    [
+      RealmReader.lookalikes, RealmReader.files, RealmReader.values,
+      TarReader.files, TarReader.values,
+      LevelDBLogReader(), LevelDBTableReader.files, LevelDBTableReader.startingWithZstd,
+      NetworkCacheReader(),
+      MMKVReader(),
+      HiveReader(),
+      SQLCipherReader.salted, SQLCipherReader.plainHeader, SQLCipherLogReader(),
+      SQLiteReader(), SQLiteLogReader(),
       JSONReader(),
-      XMLPlistReader(),
+      BinaryPlistReader(), XMLPlistReader(),
       MarkupReader(),
-      OpenStepReader.values,
-      OpenStepReader.files,
+      OpenStepReader.values, OpenStepReader.files,
       BinaryCookiesReader(),
-      MarkedTextReader(),
-      WideTextReader(),
-      BinaryPlistReader(),
+      MarkedTextReader(), WideTextReader(),
       ZipReader(),
-      XZReader(),
-      Bzip2Reader(),
-      ZstdReader(),
-      GzipReader(),
-      ZlibReader(),
-      RawDeflateReader(),
-    ],
-    describers: [CachedBodyDescriber()]
-  )
+      XZReader(), Bzip2Reader(), ZstdReader(),
+      LZFSEReader(), AppleLZ4Reader(),
+      GzipReader(), ZlibReader(), RawDeflateReader(),
+      MessagePackReader.binary, MessagePackReader.textLike,
+      ProtobufReader.binary, ProtobufReader.textLike,
+    ]
+  }
+
+  private static let describers: [any FileDescriber] = [
+    CachedBodyDescriber(),
+    AsyncStorageDescriber(),
+    CoreDataFileDescriber(),
+    IndexedDBBlobDescriber(),
+    NetworkCacheBodyDescriber(),
+  ]
 
   package let sidecarSuffixes: [String]
   private let describers: [any FileDescriber]
@@ -36,7 +47,6 @@ package final class FormatRegistry: Sendable {
   private let forFiles: [any FormatReader]
   private let guesses: [any FormatReader]
 
-  /// Where two readers could know the same bytes, the earlier is asked first.
   package init(readers: [any FormatReader], describers: [any FileDescriber]) {
     var byFirstByte = [[any FormatReader]](repeating: [], count: 256)
     var (forFiles, guesses) = ([any FormatReader](), [any FormatReader]())

@@ -73,6 +73,13 @@ package final class Traversal {
     trail.append(step)
   }
 
+  /// The key that the current value is directly under, or whose array it is in.
+  package var nameOfValue: Step? {
+    var index = trail.count &- 1
+    if index > 0 && trail[index].role == .index { index &-= 1 }
+    return index >= 0 && trail[index].role == .key ? trail[index] : nil
+  }
+
   package func unwind(toDepth depth: Int) {
     trail.removeLast(max(0, trail.count - depth))
   }

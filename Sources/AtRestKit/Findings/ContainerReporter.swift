@@ -8,11 +8,13 @@ struct ContainerReporter {
   private let audit: Audit
   private let target: AuditTarget
   private let listing: Listing
+  private let results: [StoreResult]
   private let redactor: Redactor
   private let judge: ExposureJudge
   private let summary: ContainerSummary
 
-  init(audit: Audit, target: AuditTarget, evidence: JoinedEvidence, redactor: Redactor) {
+  init(audit: Audit, target: AuditTarget, evidence: JoinedEvidence, results: [StoreResult], redactor: Redactor) {
+    self.results = results
     self.audit = audit
     self.target = target
     self.redactor = redactor
@@ -25,14 +27,29 @@ struct ContainerReporter {
       kind: container.kind, files: listing.files.entries.count, bytes: listing.byteCount)
   }
 
-  func report(on results: [StoreResult]) -> Report {
+  func report() -> Report {
+    redactor.masking(secretsOf: results.lazy.flatMap(\.hits.sightings), during: maskedReport)
+  }
+
+  private func maskedReport() -> Report {
     var report = Report()
     report.containers = [summary]
-    report.containers[0].formats = Dictionary(results.compactMap(\.format).map { ($0, 1) }, uniquingKeysWith: +)
+    report.containers[0].formats = Dictionary(results.compactMap(\.remarks.format).map { ($0, 1) }, uniquingKeysWith: +)
     report.findings = results.flatMap(findings).foldedByFingerprint
     report.notes = judge.notes + listing.notes
     if [.folder, .file].contains(summary.kind), report.findings.contains(where: { $0.backup.status == .unknown }) {
       report.notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
+    }
+    if results.contains(where: \.isKeySearchPartial) {
+      report.notes.append(
+        "Only the likeliest of the app's values were tried as keys for its encrypted stores (--key-file).")
+    }
+    if report.findings.contains(where: { $0.concerns.contains(.webStorage) })
+      || (target.container.origin != .copy && listing.otherPaths.contains("Library/WebKit"))
+    {
+      report.notes.append(
+        "WebKit keeps a new site's storage out of backups for 24 hours, so a short test's backup lacks what a real user's holds."
+      )
     }
     report.gaps =
       listing.problems.map { gap($0.error, path: $0.path, trail: []) }
@@ -54,41 +71,50 @@ struct ContainerReporter {
   }
 
   private func findings(in result: StoreResult) -> [Finding] {
-    let sightings = result.hits.sightings.withRemnantsFolded
-    guard let item = result.keychainItem else { return sightings.map { finding(for: $0, inFile: result.path) } }
+    // A secret belongs in the keychain, and other apps' secrets are not this audit's business.
+    let wantsDetected = audit.detects && result.keychainItem == nil && !target.isOutsideApp
+    var sightings = result.hits.sightings.filter { wantsDetected || $0.seedIndex != nil }.withRemnantsFolded
+    if let item = result.keychainItem { return findings(for: sightings, in: item, path: result.path) }
+    if wantsDetected, result.remarks.snapshot == .showsSomething, !sightings.contains(where: { $0.seedIndex != nil }) {
+      sightings.append(Sighting(subject: .rule(.snapshot), trail: []))
+    }
+    guard !sightings.isEmpty else { return [] }
+    let place = PlaceConcerns(of: result, entry: listing.files[result.path], in: target)
+    return sightings.map { finding(for: $0, inFile: result.path, place: place) }
+  }
+
+  private func findings(for sightings: [Sighting], in item: KeychainItem, path: String) -> [Finding] {
     let keychain = KeychainJudge(item: item, isFromBackup: target.container.origin == .backup)
     let seeds = sightings.filter { !$0.isWeak }.compactMap(seed)
     let rules = audit.detects && !target.isOutsideApp ? keychain.brokenRules(holding: seeds.map(\.kind)) : []
-    let ownSightings = rules.map { Sighting(subject: .rule($0), trail: [item.step]) }
-    return (sightings + ownSightings).map { sighting in
-      let kind = sighting.subject == .rule(.keychainPassword) ? .password : seed(of: sighting)?.kind
+    return (sightings + rules.map { Sighting(subject: .rule($0), trail: [item.step]) }).map { sighting in
+      let kind = sighting.rule == .keychainPassword ? .password : seed(of: sighting)?.kind
       let base = baseSeverity(of: sighting)
       return finding(
-        for: sighting, path: result.path, exposure: keychain.exposure, concerns: keychain.concerns(holding: kind),
-        severity: ownSightings.contains { $0.subject == sighting.subject } ? base : keychain.severity(startingAt: base))
+        for: sighting, path: path, exposure: keychain.exposure, concerns: keychain.concerns(holding: kind),
+        severity: sighting.seedIndex == nil ? base : keychain.severity(startingAt: base))
     }
   }
 
-  private func finding(for sighting: Sighting, inFile path: String) -> Finding {
+  private func finding(for sighting: Sighting, inFile path: String, place: PlaceConcerns) -> Finding {
     let physicalPath = sighting.storedIn.map { path.parentPath.appendingPath($0.file) }
     let exposure = judge.exposure(of: path, physicalPath: physicalPath, isRemnant: sighting.isDeleted)
-    let base = baseSeverity(of: sighting)
-    return finding(
+    let thirdParty = ThirdParty.owning(path: path, trail: sighting.trail)
+    let expiry = sighting.detector?.check == .jwt ? sighting.secret.map { Detector.Check.expiry(ofJWT: $0) } : nil
+    let base = expiry?.hasExpired == true ? .low : baseSeverity(of: sighting)
+    var finding = finding(
       for: sighting, path: path, exposure: exposure,
-      concerns: exposure.concerns + PlaceConcerns.of(sighting, path: path, in: target),
+      concerns: exposure.concerns + place.of(sighting) + (thirdParty == nil ? [] : [.thirdParty]),
       severity: exposure.concerns.isEmpty || base == .info ? base : base.raised)
+    finding.thirdParty = thirdParty?.name
+    finding.detail = (expiry?.text ?? sighting.detail).map(redactor.shown)
+    return finding
   }
 
-  private func seed(of sighting: Sighting) -> Seed? {
-    if case .seed(let index) = sighting.subject { audit.seeds[index] } else { nil }
-  }
-
-  private func rule(of sighting: Sighting) -> Rule {
-    if case .rule(let rule) = sighting.subject { rule } else { .storedValue }
-  }
+  private func seed(of sighting: Sighting) -> Seed? { sighting.seedIndex.map { audit.seeds[$0] } }
 
   private func baseSeverity(of sighting: Sighting) -> Severity {
-    sighting.isWeak ? .info : seed(of: sighting)?.kind.baseSeverity ?? rule(of: sighting).severity ?? .info
+    sighting.isWeak ? .info : seed(of: sighting)?.kind.baseSeverity ?? sighting.rule.severity ?? .info
   }
 
   private func finding(
@@ -96,9 +122,12 @@ struct ContainerReporter {
   )
     -> Finding
   {
-    let (seed, rule) = (seed(of: sighting), rule(of: sighting))
+    let (seed, rule) = (seed(of: sighting), sighting.rule)
     let trail = sighting.trail.map(redactor.shown)
-    let value = (audit.reveals ? seed?.value : nil) ?? Concealment.placeholder(seed?.name ?? rule.id)
+    let shownValue =
+      audit.reveals
+      ? seed?.value ?? sighting.secret : sighting.isShownOpenly ? sighting.secret.map(redactor.shown) : nil
+    let value = shownValue ?? Concealment.placeholder(seed?.name ?? rule.id)
     let key = sighting.isInKey ? nil : trail.last { $0.role == .key || $0.format == "name" }?.name
     var backup = exposure.backup
     backup.reason = redactor.shown(backup.reason)

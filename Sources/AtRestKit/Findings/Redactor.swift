@@ -10,16 +10,62 @@ final class Redactor {
   private let scanner: Matcher.Scanner
   /// Finds what only decoding shows, such as a seed that is percent-encoded in a key.
   private let decoder: StoreScanner
+  private let detection: ValueDetection
+  /// Masks the secrets that were detected in the container being reported, wherever else they show.
+  private var detected: Redactor?
 
   init(matcher: Matcher, reveals: Bool) {
     self.reveals = reveals
+    detection = ValueDetection(matcher)
     scanner = Matcher.Scanner(matcher)
     decoder = StoreScanner(matcher: matcher, context: ReadContext(), listsWeakMatches: false)
   }
 
+  /// Runs `body` with the secrets among the sightings masked as seeds are.
+  func masking<Result>(secretsOf sightings: some Sequence<Sighting>, during body: () -> Result) -> Result {
+    let secrets = sightings.compactMap { sighting -> Seed? in
+      guard let secret = sighting.secret, secret.count >= Seed.trustedLength, !sighting.isShownOpenly else {
+        return nil
+      }
+      return Seed(name: sighting.rule.id, value: secret, kind: .token)
+    }
+    if !reveals, !secrets.isEmpty, let matcher = try? Matcher(seeds: secrets.withoutRepeats, plainOnly: true) {
+      detected = Redactor(matcher: matcher, reveals: false)
+    }
+    defer { detected = nil }
+    return body()
+  }
+
   /// A path, key or message as a report shows it.
   func shown(_ text: String) -> String {
-    reveals ? text : masked(text.withoutURLSecrets, insideWords: true)
+    guard !reveals else { return text }
+    let withoutSeeds = masked(text.withoutURLSecrets, insideWords: true)
+    return withoutDetectable(detected?.masked(withoutSeeds, insideWords: true) ?? withoutSeeds)
+  }
+
+  /// Masks what a detector would find in the text itself.
+  private func withoutDetectable(_ text: String) -> String {
+    text.withBytes { bytes in
+      var matches: [Match] = []
+      scanner.scan(bytes) { matches.append($0) }
+      // A path's components are tested alone, as its file name was.
+      var start = 0
+      while start < bytes.count {
+        let end = bytes.skip(from: start) { $0 != "/" }
+        guard var match = detection.match(bytes.slice(start, end)) else {
+          start = end + 1
+          continue
+        }
+        match.range = start + match.range.lowerBound..<start + match.range.upperBound
+        matches.append(match)
+        start = match.range.upperBound
+      }
+      return matches.compactMap { match in
+        scanner.matcher.detector(for: match.target).flatMap {
+          $0.category == .lead ? nil : Concealment(range: match.range, name: $0.id)
+        }
+      }.applied(to: bytes)
+    }
   }
 
   /// A bundle id is fixed before any value is typed, so a seed that is only part of a word in it is no leak.
@@ -62,7 +108,6 @@ final class Redactor {
     let seeds = scanner.matcher.seeds
     let rest =
       text.contains("‹") ? seeds.reduce(text) { $0.replacing(Concealment.placeholder($1.name), with: " ") } : text
-    guard case .seed(let index) = decoder.search(name: rest).sightings.first?.subject else { return nil }
-    return seeds[index].name
+    return decoder.search(name: rest).sightings.lazy.compactMap(\.seedIndex).first.map { seeds[$0].name }
   }
 }

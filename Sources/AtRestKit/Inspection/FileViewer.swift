@@ -13,41 +13,55 @@ package struct FileViewer {
     package let isDeleted: Bool
   }
 
+  private let audit: Audit
   private let store: Store
+  /// The containers of the app that the file belongs to, which may hold its key.
+  private let app: [Container]
 
   /// `path` runs from a container's root or from the input's. It may be left out for a single file.
   package init(_ audit: Audit, path: String?) throws {
-    let input = (name: audit.inputs[0], containers: try AuditScope(audit).targets(in: audit.inputs[0]).map(\.container))
-    guard let path = path ?? input.containers.first.flatMap({ $0.kind == .file ? $0.id : nil }) else {
-      throw AuditError("\(input.name) holds several files: name one, as 'atrest ls' lists it")
+    self.audit = audit
+    let input = audit.inputs[0]
+    let targets = try AuditScope(audit).targets(in: input)
+    guard let path = path ?? targets.first.flatMap({ $0.container.kind == .file ? $0.container.id : nil }) else {
+      throw AuditError("\(input) holds several files: name one, as 'atrest ls' lists it")
     }
     let wanted = path.pathParts.filter { $0 != "." }.joined(separator: "/")
-    var matches: [(fullPath: String, store: Store)] = []
-    for container in input.containers {
-      for store in container.list().files.stores() {
+    var matches: [(fullPath: String, store: Store, target: AuditTarget)] = []
+    for target in targets {
+      let root = target.container.root
+      for store in target.container.list().files.stores() {
         let paths = ([store.main] + store.sidecars.values).map(\.path)
-        if paths.contains(where: { $0 == wanted || container.root.appendingPath($0) == wanted }) {
-          matches.append((container.root.appendingPath(store.path), store))
+        if paths.contains(where: { $0 == wanted || root.appendingPath($0) == wanted }) {
+          matches.append((root.appendingPath(store.path), store, target))
         }
       }
     }
     if let exact = matches.first(where: { $0.fullPath == wanted }) { matches = [exact] }
     guard let match = matches.first else {
-      throw AuditError("\(input.name) has no file \(path); 'atrest ls' lists its files")
+      throw AuditError("\(input) has no file \(path); 'atrest ls' lists its files")
     }
     guard matches.count == 1 else {
       let choices = matches.prefix(5).map(\.fullPath).joined(separator: ", ")
       throw AuditError("\(matches.count) containers have \(path); name one by its full path: \(choices)")
     }
     store = match.store
+    app = ([match.target] + targets.filter(match.target.sharesApp)).map(\.container)
   }
 
   /// Calls `print` for each value, and returns what could not be decoded.
-  package func show(limits: Limits, print: @escaping (Line) -> Void) throws -> [ReadProblem] {
+  package func show(print: @escaping (Line) -> Void) throws -> [ReadProblem] {
     // One job, for the large stack. Without workers in the context, parts run in order.
     try WorkerPool.run(jobs: 1) { _ in
-      let printer = LeafPrinter(leading: FormatRegistry.standard.leadingSteps(for: store), print: print)
-      return Traversal(context: ReadContext(limits: limits), visitor: printer).walk(store)
+      let context = ReadContext(registry: audit.registry, limits: audit.limits)
+      let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
+      let traversal = Traversal(context: context, visitor: printer)
+      let problems = traversal.walk(store)
+      guard let lock = traversal.remarks.lock,
+        let key = lock.key(among: audit.keys)
+          ?? KeySearch(for: [lock], in: app, limits: audit.limits).discover(lock, known: [])?.key
+      else { return problems }
+      return traversal.walk(store, key: key)
     }
   }
 }

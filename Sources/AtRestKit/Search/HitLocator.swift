@@ -10,7 +10,7 @@ struct HitLocator {
 
   /// The line or offset of the match, and the name that free text gives it.
   func stepsWithinValue(isWholeFile: Bool) -> [OwnedStep] {
-    guard let open = openValues.last, open.value.kind != .key else { return [] }
+    guard let open = openValues.last, open.value.kind != .key, open.value.kind != .ocr else { return [] }
     let (value, start) = (open.value, hit.range.lowerBound)
     guard hit.included == nil, value.isText else {
       let offset = hit.included?.offset ?? value.origin.offset + start
@@ -45,8 +45,8 @@ struct HitLocator {
       return Finding.StoredIn(file: name, offset: holder.value.origin.offset + offset + within)
     }
     // A library's copy has no address in the file, but if the file holds the seed only once, that is the place.
-    if reachesMatch, let raw = holder.hits.first(where: { $0.seed == hit.seed }), raw.count == 1,
-      holder.hits.count(where: { $0.seed == hit.seed }) == 1
+    if reachesMatch, let raw = holder.hits.first(where: { $0.target == hit.target }), raw.count == 1,
+      holder.hits.count(where: { $0.target == hit.target }) == 1
     {
       let offset = raw.included?.offset ?? holder.value.origin.offset + raw.range.lowerBound
       return Finding.StoredIn(file: raw.included?.file ?? name, offset: offset)

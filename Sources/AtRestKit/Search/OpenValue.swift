@@ -4,17 +4,21 @@ import AtRestSupport
 
 /// A value that is being decoded, and what the search found in its bytes. Instances are reused.
 final class OpenValue {
-  /// The matches of one seed that are equally trustworthy.
+  /// The matches of one seed or detector that are equally trustworthy.
   struct Hit {
-    let seed: Int
+    let target: Int
     let isWeak: Bool
     /// Of the first match.
-    let form: Int
+    let form: Int?
     let range: Range<Int>
     /// Set for a match in included bytes, which are gone by the time the value closes.
     let included: (file: String, offset: Int)?
     var count = 1
     var lastEnd: Int
+    /// The text of a detector's first match.
+    var secret: String?
+    /// Whether only its name says that it is a secret.
+    var isByName = false
   }
 
   /// Matches closer than this share one range, which bounds the ranges of a buffer that is full of them.
@@ -47,7 +51,7 @@ final class OpenValue {
     isClean = true
   }
 
-  /// Ranges must come in the order of their ends.
+  /// Ranges should come in order. One that does not is merged with all those after it.
   func mark(_ range: Range<Int>) {
     isClean = false
     var range = range
@@ -67,14 +71,16 @@ final class OpenValue {
     return low < ranges.count && ranges[low].lowerBound < end
   }
 
-  func add(_ match: SeedMatch, isWeak: Bool, includedAt origin: Value.Origin? = nil) {
+  func add(_ match: Match, isWeak: Bool = false, secretIn bytes: Bytes?, includedAt origin: Value.Origin? = nil) {
     isClean = false
     let base = origin?.offset ?? 0
     let (start, end) = (base + match.range.lowerBound, base + match.range.upperBound)
-    guard let index = hits.firstIndex(where: { $0.seed == match.seed && $0.isWeak == isWeak }) else {
+    guard let index = hits.firstIndex(where: { $0.target == match.target && $0.isWeak == isWeak }) else {
       let included = origin.map { ($0.file.string, start) }
       hits.append(
-        Hit(seed: match.seed, isWeak: isWeak, form: match.form, range: match.range, included: included, lastEnd: end))
+        Hit(
+          target: match.target, isWeak: isWeak, form: match.form, range: match.range, included: included, lastEnd: end,
+          secret: bytes?.slice(match.range.lowerBound, match.range.upperBound).string))
       return
     }
     // Several forms can match the same bytes.
@@ -86,7 +92,7 @@ final class OpenValue {
     hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
     isClean = isClean && part.isClean
     for hit in part.hits {
-      if let index = hits.firstIndex(where: { $0.seed == hit.seed && $0.isWeak == hit.isWeak }) {
+      if let index = hits.firstIndex(where: { $0.target == hit.target && $0.isWeak == hit.isWeak }) {
         hits[index].count += hit.count
       } else {
         hits.append(hit)

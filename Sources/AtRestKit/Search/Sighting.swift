@@ -6,6 +6,7 @@ struct Sighting: Sendable {
   enum Subject: Hashable {
     /// By its index among the audit's seeds.
     case seed(Int)
+    case detector(Detector)
     case rule(Rule)
   }
 
@@ -19,6 +20,24 @@ struct Sighting: Sendable {
   /// Whether the seed is in a key or a name rather than in a value.
   var isInKey = false
   var copies = 1
+  /// What a detector or a rule found, which the report must mask like a seed.
+  var secret: String?
+  /// A remark for the report, such as when a token expires.
+  var detail: String?
+
+  var seedIndex: Int? {
+    if case .seed(let index) = subject { index } else { nil }
+  }
+
+  var detector: Detector? {
+    if case .detector(let detector) = subject { detector } else { nil }
+  }
+
+  var rule: Rule {
+    if case .rule(let rule) = subject { rule } else { detector?.rule ?? .storedValue }
+  }
+
+  var isShownOpenly: Bool { detector?.category == .lead }
 }
 
 /// The sightings in one store, with those at the same place folded as they come in.
@@ -29,7 +48,7 @@ struct SightingList {
   /// Tells places apart without making text of their trails.
   struct Place: Hashable {
     struct Kind: Hashable {
-      let seed: Int
+      let target: Int
       let isDeleted: Bool
       let isWeak: Bool
     }

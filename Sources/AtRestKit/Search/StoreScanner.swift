@@ -7,12 +7,14 @@ import AtRestSupport
 struct StoreResult: Sendable {
   let path: String
   var hits: HitCollector.Result
-  var problems: [ReadProblem]
-  /// Nil for a name, and for a file that no reader knows.
-  var format: String?
+  var problems: [ReadProblem] = []
+  var remarks = StoreRemarks()
   var keychainItem: KeychainItem?
+  var wasDecrypted = false
+  /// Whether it stays encrypted although some of the app's values were not tried as its key.
+  var isKeySearchPartial = false
 
-  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty && format == nil }
+  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty && remarks.format == nil }
 }
 
 /// Searches one store at a time, on one thread, and keeps its buffers from one to the next.
@@ -25,14 +27,21 @@ final class StoreScanner {
     traversal = Traversal(context: context, visitor: collector)
   }
 
-  func scan(_ store: Store) -> StoreResult {
-    let problems = traversal.walk(store)
+  /// Tries the keys if the store turns out to be encrypted.
+  func scan(_ store: Store, keys: [DecryptionKey]) -> StoreResult {
+    let result = scan(store, key: nil)
+    return result.remarks.lock?.key(among: keys).map { scan(store, key: $0) } ?? result
+  }
+
+  func scan(_ store: Store, key: StoreKey?) -> StoreResult {
+    let problems = traversal.walk(store, key: key)
     var hits = collector.takeResult()
     if !hits.sightings.isEmpty {
       let leading = traversal.context.registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].trail.insert(contentsOf: leading, at: 0) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems, format: traversal.remarks.format)
+    return StoreResult(
+      path: store.path, hits: hits, problems: problems, remarks: traversal.remarks, wasDecrypted: key != nil)
   }
 
   /// Searches the last component of a path. Each folder above it has its own turn.
@@ -42,7 +51,7 @@ final class StoreScanner {
       let encodings = hits.sightings[index].trail.filter { $0.role == .encoding || $0.role == .layer }
       hits.sightings[index].trail = [OwnedStep.fileName] + encodings
     }
-    return StoreResult(path: path, hits: hits, problems: [])
+    return StoreResult(path: path, hits: hits)
   }
 
   /// `path` is the file that the item came from.
@@ -57,7 +66,9 @@ final class StoreScanner {
       hits.sightings[index].trail.insert(item.step, at: 0)
       if item.isDeleted { hits.sightings[index].isDeleted = true }
     }
-    return StoreResult(path: path, hits: hits, problems: problems, format: "keychain item", keychainItem: item)
+    var result = StoreResult(path: path, hits: hits, problems: problems, keychainItem: item)
+    result.remarks.format = "keychain item"
+    return result
   }
 
   /// Searches a key or a name, however it is encoded.

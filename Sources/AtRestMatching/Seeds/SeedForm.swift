@@ -50,6 +50,15 @@ package struct SeedForm: Hashable, Sendable {
     }
   }
 
+  /// The seed under each single-byte XOR. A short seed would match by chance under one key or another.
+  static func xored(_ seed: Seed) -> [SeedForm] {
+    guard !seed.isShort else { return [] }
+    let forms = (1...UInt8.max).map { key in
+      SeedForm(bytes: seed.value.utf8.map { $0 ^ key }, spelling: .encoded("XOR with 0x\(Hex.encode([key]))"))
+    }
+    return forms.filter { $0.bytes.contains { $0 != 0 } }
+  }
+
   private static func textForms(of value: String) -> [SeedForm] {
     // Vectorscan folds the case of ASCII only.
     let cases =

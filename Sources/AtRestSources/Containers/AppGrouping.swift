@@ -1,9 +1,9 @@
 import AtRestModel
 
 /// Says which apps a group, an extension or some keychain items belong to.
-package struct AppGrouping {
+package struct AppGrouping: Sendable {
   private let appIDs: Set<String>
-  private let bundles: BundleIndex
+  package let bundles: BundleIndex
 
   package init(containers: [Container], bundles: BundleIndex) {
     appIDs = Set(containers.filter { $0.kind == .app || $0.kind == .bundle }.map(\.id))
@@ -30,6 +30,20 @@ package struct AppGrouping {
     default:
       return false
     }
+  }
+
+  /// The app that a container is part of, or the first of several. Its own id if it is no app's.
+  package func app(of container: Container) -> String {
+    appIDs.contains(container.id) ? container.id : apps(of: container).min() ?? container.id
+  }
+
+  package func shareAnApp(_ first: Container, _ second: Container) -> Bool {
+    // Two copies of one app are separate installs.
+    (first.kind != second.kind || first.id != second.id) && apps(of: first).contains { belongs(second, to: $0) }
+  }
+
+  private func apps(of container: Container) -> [String] {
+    container.kind == .app ? [container.id] : appIDs.filter { belongs(container, to: $0) }
   }
 
   /// A shared name belongs to the app that it spells out, or else to every app of that maker.

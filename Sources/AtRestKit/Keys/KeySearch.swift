@@ -1,0 +1,73 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSources
+import AtRestSupport
+
+/// Looks for the keys of encrypted stores among the values that the same app has stored.
+struct KeySearch {
+  struct Discovery {
+    let key: StoreKey
+    let candidate: KeyCandidates.Candidate
+  }
+
+  /// A slow passphrase takes a fraction of a second to test.
+  static let mostSlowPassphrases = 48
+
+  private let candidates: [KeyCandidates.Candidate]
+  private let isTruncated: Bool
+
+  /// Visits the containers' values once more. `Candidate.origin` refers to them by index.
+  init(for locks: [StoreLock], in containers: [Container], limits: Limits) {
+    let gatherer = KeyCandidates(keyLengths: Set(locks.flatMap(\.keyLengths)))
+    let traversal = Traversal(context: ReadContext(limits: limits), visitor: gatherer)
+    for (index, container) in containers.enumerated() {
+      // Problems were listed on the first visit, and OCR is too slow to repeat.
+      for store in container.list().files.stores() where !store.path.contains("Snapshots/") {
+        gatherer.origin = (index, store.path)
+        _ = traversal.walk(store)
+      }
+    }
+    // Last, so that a key that is also in a file is found there.
+    for (index, container) in containers.enumerated() {
+      gatherer.origin = (index, nil)
+      for field in container.keychain?.items.flatMap(\.fields) ?? [] where field.name == "data" {
+        _ = field.value.withBytes { traversal.walk(Value($0, .bytes)) }
+      }
+    }
+    let all = gatherer.all
+    let inFiles = Dictionary(all.filter { $0.origin.path != nil }.map { ($0.bytes, $0) }) { first, _ in first }
+    candidates = all.map { candidate in
+      var inFile = inFiles[candidate.bytes] ?? candidate
+      inFile.rank = candidate.rank
+      return inFile
+    }
+    isTruncated = gatherer.isTruncated
+  }
+
+  /// Whether some candidates go untried on this lock.
+  func isPartial(for lock: StoreLock) -> Bool {
+    isTruncated || (lock.hasSlowPassphrase && passphrases.count > Self.mostSlowPassphrases)
+  }
+
+  private var passphrases: [KeyCandidates.Candidate] {
+    // SQLCipher also takes a binary key as a passphrase. Hashes and ids are mostly stored as text.
+    candidates.filter {
+      $0.rank != .hasKeyLength || ($0.trail.last?.role == .key && !$0.bytes.withBytes(\.looksLikeText))
+    }
+  }
+
+  /// `known` are the keys that opened the app's other stores, which are the likeliest of all.
+  func discover(_ lock: StoreLock, known: [Discovery]) -> Discovery? {
+    func first(of candidates: some Sequence<KeyCandidates.Candidate>, _ test: ([UInt8]) -> StoreKey?) -> Discovery? {
+      for candidate in candidates {
+        if let key = test(candidate.bytes) { return Discovery(key: key, candidate: candidate) }
+      }
+      return nil
+    }
+    return first(of: known.map(\.candidate)) { lock.key(from: $0) }
+      ?? first(of: candidates) { lock.key(from: $0, asPassphraseToo: !lock.hasSlowPassphrase) }
+      ?? first(of: passphrases.prefix(lock.hasSlowPassphrase ? Self.mostSlowPassphrases : 0)) {
+        lock.opens(.passphrase($0)) ? .passphrase($0) : nil
+      }
+  }
+}

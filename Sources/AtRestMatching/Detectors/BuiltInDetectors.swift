@@ -1,0 +1,94 @@
+import AtRestModel
+
+extension Detector {
+  /// The most particular first: where several match the same bytes, the first is reported.
+  public static let builtIn: [Detector] = formats + named + personal
+
+  /// Filler for examples, so that no line of this file looks like a real credential to a secret scanner.
+  static func filler(_ length: Int) -> String {
+    String(String(repeating: "Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5", count: 8).prefix(length))
+  }
+
+  /// Secrets that are known by their own form.
+  private static let formats: [Detector] = [
+    Detector(
+      id: "private-key", summary: "A private key", severity: .high, anchors: ["PRIVATE KEY"],
+      pattern:
+        #"-----BEGIN (?:RSA |EC |DSA |OPENSSH |PGP )?PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn])*([A-Za-z0-9+/]{40,})"#,
+      examples: ["-----BEGIN EC \("PRIVATE KEY")-----\n\(filler(64))"],
+      counterexamples: [
+        "-----BEGIN PUBLIC KEY-----\n\(filler(64))", "-----BEGIN ENCRYPTED PRIVATE KEY-----\n\(filler(64))",
+        "text.hasPrefix(\"-----BEGIN PRIVATE KEY-----\")",
+      ]),
+    Detector(
+      id: "jwt", summary: "A JSON Web Token", severity: .medium, anchors: ["eyJ"],
+      pattern: #"eyJ[\w-]{8,}+\.eyJ[\w-]{6,}+\.[\w-]*+"#, check: .jwt,
+      examples: ["eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.\(filler(43))"],
+      counterexamples: ["eyJhbGciOiJIUzI1NiJ9", "eyJub3QiOiJqd3QifQ.eyJzdWIiOiIxIn0.\(filler(43))"]),
+    Detector(
+      id: "aws-access-key", summary: "An AWS access key", severity: .high, anchors: ["AKIA", "ASIA"],
+      pattern: #"\b(?:AKIA|ASIA)(?!\w{9}EXAMPLE)[A-Z2-7]{16}\b"#, check: .random,
+      examples: ["AKIA\("XQ7LM2VT5RB4KW6Z")"], counterexamples: ["AKIA\("IOSFODNN7EXAMPLE")", "ASIAPACIFICREGIONONE"]),
+    Detector(
+      id: "azure-storage-key", summary: "An Azure storage account key", severity: .high, anchors: ["AccountKey="],
+      pattern: #"AccountKey=([A-Za-z0-9+/]{86}==)"#, examples: ["AccountKey=\(filler(86))=="],
+      counterexamples: ["AccountKey=<your key>"]),
+    Detector(
+      id: "google-oauth-secret", summary: "A Google OAuth token or client secret", severity: .medium,
+      anchors: ["ya29.", "GOCSPX-", "1//0"], pattern: #"\b(?:ya29\.[\w.-]{40,}|GOCSPX-[\w-]{28}|1//0[\w-]{40,})"#,
+      examples: ["ya29.\(filler(60))", "1//0\(filler(60))"], counterexamples: ["AIza\(filler(35))", "ya29.short"]),
+    Detector(
+      id: "payment-key", summary: "A secret key of Stripe, Square or Braintree", severity: .high,
+      anchors: ["k_live_", "sq0csp-", "sq0atp-", "access_token$production"],
+      pattern: #"\b(?:[sr]k_live_\w{20,}|sq0(?:csp|atp)-[\w-]{22,}|access_token\$production\$\w{16}\$\w{32})"#,
+      examples: ["sk_live_\(filler(24))", "sq0atp-\(filler(22))"],
+      counterexamples: ["pk_live_\(filler(24))", "sk_test_\(filler(24))"]),
+    Detector(
+      id: "service-token", summary: "A token of GitHub, GitLab, Slack, OpenAI or Anthropic", severity: .high,
+      anchors: ["ghp_", "gho_", "ghu_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk-proj-", "sk-ant-"],
+      pattern:
+        #"\b(?:gh[pous]_[A-Za-z0-9]{36}|github_pat_\w{60,}|glpat-[\w-]{20,}|xox[bp]-[\w-]{24,}|sk-(?:proj|ant)-[\w-]{40,})"#,
+      check: .random, examples: ["ghp_\(filler(36))", "xoxb-\(filler(40))"],
+      counterexamples: ["ghp_\(String(repeating: "x", count: 36))"]),
+    Detector(
+      id: "url-password", summary: "A password in a URL", severity: .high,
+      anchors: [
+        "postgres://", "postgresql://", "mysql://", "mongodb://", "mongodb+srv://", "redis://", "amqp://", "ftp://",
+      ],
+      pattern: #"\w://[\w.%-]*:(?![$<{*]|pass(?:word)?@)([^\s/@"']{6,})@[\w.-]{3,}"#,
+      examples: ["postgres://app:\(filler(12))@db.example.com"],
+      counterexamples: ["postgres://user:password@localhost", "redis://cache.example.com:6379"]),
+    Detector(
+      id: "authorization-header", summary: "The credentials of an Authorization header", severity: .medium,
+      anchors: ["Bearer ", "Authorization: "],
+      pattern: #"(?i)\b(?:Bearer|Authorization: (?:Basic|Token)) ([\w.~+/-]{16,}=*)"#,
+      keys: #"(?:^|_)authorization$"#, value: #"^(?:\w+ )?([\w.~+/:-]{12,}=*)$"#, check: .random,
+      examples: ["Bearer \(filler(40))", Example("Authorization", "Basic \(filler(16))")],
+      counterexamples: [
+        "Bearer", "Bearer authentication-is-required", Example("authorization", "notDetermined"),
+        Example("locationAuthorization", "authorizedWhenInUse"),
+      ]),
+    Detector(
+      id: "card-number", summary: "A payment card number", severity: .high, anchors: ["card"],
+      pattern: #"(?i)card(?:[ _]?n(?:umber|o))?["' :=#]{1,6}(\d(?:[ -]?\d){13,18})(?![\d.])"#,
+      keys: #"card(?:_?n(?:umber|um|o))?$|(?:^z?|_)(?:pan|cc|cc_?num(?:ber)?|number)$"#,
+      value: #"^\d(?:[ -]?\d){13,18}$"#,
+      check: .card, examples: [Example("cardNumber", "4111117305928467"), "paid by card 4111 1173 0592 8467 today"],
+      counterexamples: [
+        Example("cardNumber", "4111117305928468"), Example("updatedAt", "4111117305928467"),
+        Example("cardNumber", "1767607200000002"), Example("cardNumber", "**** **** **** 8460"),
+      ]),
+    Detector(
+      id: "iban", summary: "A bank account number (IBAN)", severity: .medium, anchors: ["iban"],
+      pattern: #"(?:^|(?i:iban)["' :=]{1,6})([A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?)(?!\w|-)"#,
+      check: .iban,
+      examples: ["GB82WEST12345698765432", "IBAN: GB82 WEST 1234 5698 7654 32"],
+      counterexamples: ["GB83WEST12345698765432"]
+    ).with(.startsWithCountryAndDigits),
+    Detector(
+      id: "firebase-database", summary: "A Firebase database, whose access rules are worth checking", severity: .info,
+      category: .lead, anchors: [".firebaseio.com", ".firebasedatabase.app"],
+      pattern: #"https://[a-z0-9.-]+\.(?:firebaseio\.com|firebasedatabase\.app)"#,
+      examples: ["https://ledger-default-rtdb.firebaseio.com"], counterexamples: ["https://%@.firebaseio.com"]),
+  ]
+}

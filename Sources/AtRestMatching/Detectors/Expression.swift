@@ -1,0 +1,52 @@
+import AtRestModel
+import AtRestSupport
+import CPCRE2
+
+/// A compiled PCRE2 expression over bytes. It can be shared; each thread matches through a `Workspace` of its own.
+final class Expression: @unchecked Sendable {
+  final class Workspace {
+    /// Bounds the backtracking of a careless expression. Past it there is no match.
+    private static let matchLimit: UInt32 = 200_000
+
+    fileprivate let data = pcre2_match_data_create_8(2, nil)
+    fileprivate let context = pcre2_match_context_create_8(nil)
+
+    init() { pcre2_set_match_limit_8(context, Self.matchLimit) }
+
+    deinit {
+      pcre2_match_data_free_8(data)
+      pcre2_match_context_free_8(context)
+    }
+  }
+
+  private let code: OpaquePointer
+
+  init(_ pattern: String) throws {
+    var (status, offset) = (Int32(0), 0)
+    let options = UInt32(PCRE2_USE_OFFSET_LIMIT) | UInt32(PCRE2_DOLLAR_ENDONLY)
+    guard let code = pattern.withBytes({ pcre2_compile_8($0.pointer, $0.count, options, &status, &offset, nil) }) else {
+      var message = [UInt8](repeating: 0, count: 256)
+      let length = pcre2_get_error_message_8(status, &message, message.count)
+      throw AuditError(
+        "\(String(decoding: message.prefix(max(0, Int(length))), as: UTF8.self)) at character \(offset + 1)")
+    }
+    // Where there is no JIT, the interpreter takes over.
+    pcre2_jit_compile_8(code, UInt32(PCRE2_JIT_COMPLETE))
+    self.code = code
+  }
+
+  deinit { pcre2_code_free_8(code) }
+
+  /// The first match that starts within `starts`, and its first group or else the match again.
+  func match(in text: Bytes, starts: ClosedRange<Int>? = nil, using workspace: Workspace)
+    -> (whole: Range<Int>, group: Range<Int>)?
+  {
+    pcre2_set_offset_limit_8(workspace.context, starts?.upperBound ?? text.count)
+    let count = pcre2_match_8(
+      code, text.pointer, text.count, starts?.lowerBound ?? 0, 0, workspace.data, workspace.context)
+    // 0 says that there are more groups than room for them.
+    guard count >= 0, let ends = pcre2_get_ovector_pointer_8(workspace.data), ends[0] < ends[1] else { return nil }
+    let hasGroup = count != 1 && ends[2] >= 0 && ends[2] < ends[3]
+    return (ends[0]..<ends[1], hasGroup ? ends[2]..<ends[3] : ends[0]..<ends[1])
+  }
+}

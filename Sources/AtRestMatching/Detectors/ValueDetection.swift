@@ -1,0 +1,77 @@
+import AtRestModel
+import AtRestSupport
+
+/// Applies the detectors that go by a value's name or shape. It is asked about every value, on one thread.
+package final class ValueDetection {
+  /// Longer text is prose or a document, which comes again in smaller pieces.
+  package static let longestValue = 4096
+  private static let cacheSize = 1024
+
+  private let matcher: Matcher
+  private let workspace = Expression.Workspace()
+  private let byAtSign: [Int]
+  private let byCountry: [Int]
+  /// Names repeat endlessly, so the verdict on each is kept by its hash.
+  @exclusivity(unchecked) private var cachedHashes = [UInt64](repeating: 0, count: cacheSize)
+  @exclusivity(unchecked) private var cachedIsKnown = [Bool](repeating: false, count: cacheSize)
+  private var cachedDetectors = [[Int]](repeating: [], count: cacheSize)
+
+  package init(_ matcher: Matcher) {
+    self.matcher = matcher
+    byAtSign = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .holdsAtSign }
+    byCountry = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .startsWithCountryAndDigits }
+  }
+
+  /// What a value is, going by its name. A cookie's name reaches the detectors as `cookie_name`.
+  package func match(_ value: Bytes, named name: Bytes, isCookie: Bool) -> Match? {
+    var hash: UInt64 = isCookie ? 1 : 0xCBF2_9CE4_8422_2325
+    for byte in name { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
+    let slot = Int(truncatingIfNeeded: hash >> 32) & (Self.cacheSize - 1)
+    if cachedHashes[slot] != hash { remember(name, isCookie: isCookie, hash: hash, in: slot) }
+    guard cachedIsKnown[slot], value.looksLikeText else { return nil }
+    return first(of: cachedDetectors[slot]) { $0.secret(inNamed: value, using: workspace) }
+  }
+
+  /// What a text is, going by its shape.
+  package func match(_ text: Bytes) -> Match? {
+    if text[2].isDigit, text[3].isDigit, text[0] &- 0x41 < 26, text[1] &- 0x41 < 26,
+      let match = first(of: byCountry, { $0.secret(inShaped: text, using: workspace) })
+    {
+      return match
+    }
+    guard text.count >= 6, text.firstIndex(of: UInt8(ascii: "@")) != nil else { return nil }
+    return first(of: byAtSign) { $0.secret(inShaped: text, using: workspace) }
+  }
+
+  private func remember(_ name: Bytes, isCookie: Bool, hash: UInt64, in slot: Int) {
+    let words = (isCookie ? "cookie_" : "") + CompiledDetector.words(of: name.from(name.count - 128))
+    cachedDetectors[slot] = words.withBytes { words in
+      matcher.compiled.indices.filter { matcher.compiled[$0].knows(name: words, using: workspace) }
+    }
+    (cachedHashes[slot], cachedIsKnown[slot]) = (hash, !cachedDetectors[slot].isEmpty)
+  }
+
+  private func first(of detectors: [Int], _ find: (CompiledDetector) -> Range<Int>?) -> Match? {
+    for index in detectors {
+      if let range = find(matcher.compiled[index]) { return Match(target: matcher.seeds.count + index, range: range) }
+    }
+    return nil
+  }
+}
+
+extension Detector {
+  /// Runs its examples, and describes each that gives the wrong answer.
+  package func failedExamples() throws -> [String] {
+    let matcher = try Matcher(seeds: [], detectors: [self])
+    let (scanner, detection) = (Matcher.Scanner(matcher), ValueDetection(matcher))
+    func matches(_ example: Example) -> Bool {
+      example.value.withBytes { value in
+        var isFound = detection.match(value) != nil
+        scanner.scan(value) { _ in isFound = true }
+        return isFound || example.key?.withBytes { detection.match(value, named: $0, isCookie: false) } != nil
+      }
+    }
+    return examples.indices.filter { !matches(examples[$0]) }.map { "example \($0 + 1) does not match" }
+      + counterexamples.indices.filter { matches(counterexamples[$0]) }.map { "counterexample \($0 + 1) matches" }
+  }
+}
