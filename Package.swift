@@ -21,15 +21,21 @@ let package = Package(
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
     system("CSnappy", pkgConfig: "snappy", apt: "libsnappy-dev", brew: "snappy"),
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
+    .systemLibrary(name: "CStb", pkgConfig: "stb", providers: [.apt(["libstb-dev"])]),
     system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
     system("CZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
+    // libastcenc-dev has a C++ header and no pkg-config file.
+    .target(
+      name: "CASTC", cxxSettings: [.define("ASTCENC_DYNAMIC_LIBRARY")], linkerSettings: [.linkedLibrary("astcenc")]),
 
     .target(name: "AtRestModel"),
     .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(
       name: "AtRestFormats",
-      dependencies: ["AtRestModel", "AtRestSupport", "CArchive", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CZlib"]),
+      dependencies: [
+        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CZlib",
+      ]),
 
     .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CPCRE2", "CVectorscan"]),

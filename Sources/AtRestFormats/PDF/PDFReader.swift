@@ -1,0 +1,94 @@
+import AtRestSupport
+import Foundation
+
+/// Reads the text of a PDF's pages with pdftotext, and then the objects that the file is made of.
+///
+/// Every step is a position, so that a value on a page and in the stream that draws it is one place.
+struct PDFReader: FormatReader {
+  let name = "PDF"
+  let signature = Signature.firstCharacter("%")
+  var pdftotext = Program.pdftotext
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    // A value without any object merely quotes the signature.
+    probe.bytes.starts(with: "%PDF-") && (store != nil || probe.bytes.firstIndex(of: Bytes(" obj")) != nil)
+  }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    do {
+      try readPages(of: bytes, with: traversal)
+    } catch let error as ReadError {
+      traversal.report(ReadError(error.reason, "\(name): \(error)"))
+    }
+    try readObjects(of: bytes, with: traversal)
+  }
+
+  private func readPages(of file: Bytes, with traversal: Traversal) throws {
+    // The layout keeps a row on one line, such as a card number in widely spaced groups.
+    let arguments = ["-q", "-layout", "-enc", "UTF-8", "-", "-"]
+    let (status, output) = try pdftotext.run(arguments, input: file, for: traversal)
+    defer { withExtendedLifetime(output) {} }
+    let text = output.bytes
+    let formFeed: UInt8 = 0x0C
+    var (start, page, line) = (0, 1, 0)
+    while start < text.count {
+      let end = text.skip(from: start) { $0 != 0x0A && $0 != formFeed }
+      let words = Self.plainWords(text.slice(start, end))
+      if !words.isEmpty {
+        line += 1
+        try traversal.at(.position("pdf", "page", page)) {
+          try traversal.at(.position("pdf", "line", line)) { try words.withBytes(traversal.text) }
+        }
+      }
+      if text[end] == formFeed { (page, line) = (page + 1, 0) }
+      start = end + 1
+    }
+    guard status != 0 else { return }
+    throw file.firstIndex(of: Bytes("/Encrypt")) != nil
+      ? ReadError(.encrypted, "protected by a password") : ReadError.damaged("its pages cannot be read")
+  }
+
+  /// A line as it was typed: without the layout's padding, and with ligatures such as "ﬁ" taken apart.
+  private static func plainWords(_ line: Bytes) -> String {
+    var words = line.split(separator: 0x20).map { String(decoding: $0, as: UTF8.self) }.joined(separator: " ")
+    guard line.firstIndex(of: 0xEF) != nil else { return words }
+    for (ligature, letters) in [("ﬀ", "ff"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬃ", "ffi"), ("ﬄ", "ffl")] {
+      words = words.replacingOccurrences(of: ligature, with: letters)
+    }
+    return words
+  }
+
+  /// Finds what no page shows: metadata, attachments and earlier revisions.
+  private func readObjects(of file: Bytes, with traversal: Traversal) throws {
+    func readPlain(_ start: Int, _ end: Int) throws {
+      let value = Value(file.slice(start, end), .bytes, origin: Value.Origin(offset: start))
+      try traversal.decodeUnstructured(value, isText: false)
+    }
+    // Text that began with the signature would come back to this reader.
+    var (position, search) = (1, 0)
+    while let keyword = file.firstIndex(of: Bytes("stream"), from: search) {
+      var start = keyword + 6
+      if file[start] == 0x0D { start += 1 }
+      if file[start] == 0x0A { start += 1 }
+      // The word may also stand in a string, where a dictionary does not end just before it.
+      let followsDictionary = file[file.skipBack(from: keyword) { $0.isWhitespace } - 1] == UInt8(ascii: ">")
+      guard followsDictionary, start > keyword + 6 else {
+        search = keyword + 6
+        continue
+      }
+      let end = file.firstIndex(of: Bytes("endstream"), from: start) ?? file.count
+      try readPlain(position, start)
+      try traversal.at(.position("pdf", "stream at offset", start)) {
+        try traversal.guessing { try readStream(file.slice(start, end), with: traversal) }
+      }
+      (position, search) = (end, end)
+    }
+    try readPlain(position, file.count)
+  }
+
+  /// Inflates a stream here, since the zlib reader's step would make it a place of its own.
+  private func readStream(_ stream: Bytes, with traversal: Traversal) throws {
+    guard ZlibReader.hasHeader(stream) else { return try traversal.data(stream) }
+    try traversal.tolerating { try traversal.stream(InflatingStream(.zlib, borrowing: stream)) }
+  }
+}

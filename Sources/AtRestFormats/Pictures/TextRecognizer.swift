@@ -1,0 +1,62 @@
+import AtRestSupport
+import Foundation
+
+/// Reads the text in a picture with tesseract.
+struct TextRecognizer {
+  /// A line shorter than this did not fill its width, so it was not wrapped.
+  private static let shortestWrappedLine = 12
+
+  var program = Program.tesseract
+
+  /// The picture as a PGM file with a light background, since tesseract looks for dark text.
+  static func page(of picture: Picture) -> [UInt8] {
+    let header = Array("P5\n\(picture.size.width) \(picture.size.height)\n255\n".utf8)
+    var levels = [UInt8](repeating: 0, count: picture.size.pixelCount)
+    var darkPixels = 0
+    picture.pixels.withBytes { pixels in
+      for index in levels.indices {
+        let pixel = Int(pixels.littleEndian(UInt32.self, at: index * 4))
+        let level = (77 * (pixel & 0xFF) + 150 * (pixel >> 8 & 0xFF) + 29 * (pixel >> 16 & 0xFF)) >> 8
+        // Over middle grey, both black and white text on a clear background can be seen.
+        let alpha = pixel >> 24
+        levels[index] = UInt8((level * alpha + 128 * (255 - alpha)) / 255)
+        if levels[index] < 128 { darkPixels += 1 }
+      }
+    }
+    return header + (darkPixels > levels.count / 2 ? levels.map { ~$0 } : levels)
+  }
+
+  /// Hands over each line of a page, and then all of them as one if a value may run on from one to the next.
+  func read(_ page: [UInt8], with traversal: Traversal) throws {
+    // Mode 11 finds scattered labels, where the default expects the columns of a document.
+    let arguments = ["stdin", "stdout", "--psm", "11", "--dpi", "300"]
+    let (status, output) = try page.withBytes { try program.run(arguments, input: $0, for: traversal) }
+    guard status == 0 else {
+      throw ReadError(.unsupported, "\(program.name) failed with status \(status) (is tesseract-ocr-eng installed?)")
+    }
+    // tesseract often sees a space after the at sign of an address.
+    let lines = withExtendedLifetime(output) { output.bytes.string }
+      .replacingOccurrences(of: "(?<=\\S)@ ", with: "@", options: .regularExpression)
+      .split(whereSeparator: \.isNewline)
+    try traversal.at(.part("ocr", Bytes("text in picture"))) {
+      for (index, line) in lines.enumerated() {
+        try traversal.at(.position("ocr", "line", index + 1)) {
+          try String(line).withBytes { try traversal.visit(Value($0, .ocr)) }
+        }
+      }
+      try Self.unwrapped(lines)?.withBytes { try traversal.visit(Value($0, .ocr)) }
+    }
+  }
+
+  /// The lines as one, or nil if none can have been wrapped.
+  static func unwrapped(_ lines: [Substring]) -> String? {
+    guard let last = lines.last, lines.dropLast().contains(where: { $0.count >= shortestWrappedLine }) else {
+      return nil
+    }
+    return lines.dropLast().map { line in
+      // Text wraps at a space, which is lost, unless it has a hyphen or a word as long as the line.
+      let endsWithinWord = line.hasSuffix("-") || (line.count >= shortestWrappedLine && !line.contains(" "))
+      return endsWithinWord ? String(line) : line + " "
+    }.joined() + last
+  }
+}
