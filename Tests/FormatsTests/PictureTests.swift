@@ -46,6 +46,13 @@ import Testing
     #expect(record(picture).locations(of: email) == Self.firstLine)
   }
 
+  @Test func readsLightTextOnAButtonBesideDarkText() throws {
+    let button = "0 0.48 1 rg 10 20 200 44 re f 1 g BT /F1 14 Tf 20 37 Td (Pay Quentin Marsh) Tj ET 0 g "
+    let recording = record(try render(button + PDFFixture.text([email])))
+    #expect(recording.locations(of: email) == Self.firstLine)
+    #expect(recording.locations(of: "Pay Quentin Marsh") == ["text in picture › line 2"])
+  }
+
   @Test func readsTheTextInATexture() throws {
     let picture = try render(PDFFixture.text(["Savings account"])).withBytes(Picture.init)
     let levels = (30..<80).flatMap { y in (20..<320).map { picture.pixels[(y * picture.size.width + $0) * 4] } }

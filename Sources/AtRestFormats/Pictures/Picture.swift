@@ -3,7 +3,7 @@ import AtRestSupport
 /// Decoded pixels.
 package struct Picture: Sendable {
   /// How far lossy compression may move a channel of one flat colour.
-  private static let noise = 12
+  static let noise = 12
 
   let size: PictureSize
   /// Red, green, blue and alpha, row by row.

@@ -37,7 +37,7 @@ struct PictureReader: FormatReader {
       try traversal.budget.decode(byteCount: size.pixelCount)
       guard min(size.width, size.height) >= Self.shortestSideWithText else { return nil }
       return try traversal.holding(size.pixelCount * 4) {
-        try decode().flatMap { $0.isBlank ? nil : TextRecognizer.page(of: $0) }
+        try decode().flatMap { $0.isBlank ? nil : $0.page }
       }
     }
     guard Texture.hasSignature(file) else {

@@ -8,24 +8,6 @@ struct TextRecognizer {
 
   var program = Program.tesseract
 
-  /// The picture as a PGM file with a light background, since tesseract looks for dark text.
-  static func page(of picture: Picture) -> [UInt8] {
-    let header = Array("P5\n\(picture.size.width) \(picture.size.height)\n255\n".utf8)
-    var levels = [UInt8](repeating: 0, count: picture.size.pixelCount)
-    var darkPixels = 0
-    picture.pixels.withBytes { pixels in
-      for index in levels.indices {
-        let pixel = Int(pixels.littleEndian(UInt32.self, at: index * 4))
-        let level = (77 * (pixel & 0xFF) + 150 * (pixel >> 8 & 0xFF) + 29 * (pixel >> 16 & 0xFF)) >> 8
-        // Over middle grey, both black and white text on a clear background can be seen.
-        let alpha = pixel >> 24
-        levels[index] = UInt8((level * alpha + 128 * (255 - alpha)) / 255)
-        if levels[index] < 128 { darkPixels += 1 }
-      }
-    }
-    return header + (darkPixels > levels.count / 2 ? levels.map { ~$0 } : levels)
-  }
-
   /// Hands over each line of a page, and then all of them as one if a value may run on from one to the next.
   func read(_ page: [UInt8], with traversal: Traversal) throws {
     // Mode 11 finds scattered labels, where the default expects the columns of a document.

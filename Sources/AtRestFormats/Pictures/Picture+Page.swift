@@ -1,0 +1,45 @@
+import AtRestSupport
+
+/// Making a screen look like the printed page that tesseract expects.
+extension Picture {
+  /// The picture as a PGM file of dark text on white, whatever the colours of its bars, buttons and cards.
+  var page: [UInt8] {
+    var levels = greyLevels
+    removeBackground(from: &levels)
+    return Array("P5\n\(size.width) \(size.height)\n255\n".utf8) + levels
+  }
+
+  private var greyLevels: [UInt8] {
+    pixels.withBytes { pixels in
+      (0..<size.pixelCount).map { index in
+        let pixel = Int(pixels.littleEndian(UInt32.self, at: index * 4))
+        let level = (77 * (pixel & 0xFF) + 150 * (pixel >> 8 & 0xFF) + 29 * (pixel >> 16 & 0xFF)) >> 8
+        // Over middle grey, both black and white text on a clear background can be seen.
+        let alpha = pixel >> 24
+        return UInt8((level * alpha + 128 * (255 - alpha)) / 255)
+      }
+    }
+  }
+
+  /// Makes each pixel as dark as it differs from its background. A flat run that is wider than any letter is
+  /// background, and stays so for the pixels below it until the next such run.
+  private func removeBackground(from levels: inout [UInt8]) {
+    let shortestRun = max(64, size.width / 12)
+    let isMostlyDark = levels.count { $0 < 128 } > levels.count / 2
+    var background = [Int](repeating: isMostlyDark ? 0 : 255, count: size.width)
+    for row in stride(from: 0, to: levels.count, by: size.width) {
+      var start = 0
+      while start < size.width {
+        let level = Int(levels[row + start])
+        var end = start + 1
+        while end < size.width, abs(Int(levels[row + end]) - level) <= Self.noise { end += 1 }
+        for column in start..<end {
+          let own = Int(levels[row + column])
+          if end - start >= shortestRun { background[column] = own }
+          levels[row + column] = UInt8(255 - abs(own - background[column]))
+        }
+        start = end
+      }
+    }
+  }
+}
