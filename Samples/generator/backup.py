@@ -8,6 +8,7 @@ from pathlib import Path
 from apple import archived, binary_plist, write
 from container import BUNDLE_ID, VALUES
 
+NOT_BACKED_UP = ("Library/Caches/", "Library/SplashBoard/")
 NONE, UNTIL_FIRST_UNLOCK = 4, 3
 
 
@@ -15,7 +16,7 @@ def write_backup(container: Path, root: Path) -> None:
     files = [
         (f"AppDomain-{BUNDLE_ID}", path, (container / path).read_bytes(), UNTIL_FIRST_UNLOCK)
         for path in sorted(str(item.relative_to(container)) for item in container.rglob("*") if item.is_file())
-        if path.startswith(("Documents/", "Library/")) and not path.startswith("Library/Caches/")
+        if path.startswith(("Documents/", "Library/")) and not path.startswith(NOT_BACKED_UP)
     ]
     # The app's widget has to show something while the phone is locked.
     widget = binary_plist({"lastNote": VALUES["note"]})

@@ -7,6 +7,8 @@ import json
 from pathlib import Path
 
 from apple import URLCache, archived, binary_plist, running_database, write
+from realm import realm_file
+from snapshot import snapshot_png
 
 BUNDLE_ID = "com.example.pocketledger"
 
@@ -19,6 +21,8 @@ SEEDS = {
     "phone": ("+44 7700 900461", "phone"),
     "recovery-phrase": ("gafo lume sitra vonu keba", "key"),
 }
+# Issued by the server, so only a detector can find it.
+TOKEN = "sample-Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5"
 VALUES = {name: value for name, (value, _) in SEEDS.items()}
 
 
@@ -29,6 +33,10 @@ def write_container(root: Path) -> None:
     write_ledger(root / "Library/Application Support/Ledger.sqlite")
     write_url_cache(root / f"Library/Caches/{BUNDLE_ID}/Cache.db")
     write_log(root / "Library/Caches/Logs/ledger.log")
+    contacts = {"name": ["Landlord", "Me"], "mobile": ["", VALUES["phone"]]}
+    write(root / "Documents/default.realm", realm_file("Contact", contacts, deleted="Old flatmate"))
+    screen = snapshot_png(["Pocket Ledger", "Signed in as", VALUES["email"]])
+    write(root / f"Library/SplashBoard/Snapshots/sceneID_{BUNDLE_ID}-default/screen@2x.png", screen)
     write(root / "Documents/categories.json", json.dumps({"categories": ["Food", "Rent", "Travel"]}).encode())
 
 
@@ -63,7 +71,7 @@ def write_url_cache(path: Path) -> None:
         cache = URLCache(database)
         body = gzip.compress(json.dumps(sign_in).encode(), mtime=0)
         cache.add("https://api.example.com/v1/session", {"Content-Encoding": "gzip"}, body, b'{"ok": true}')
-        cache.add("https://api.example.com/v1/rates", {"Accept": "*/*"}, None, b'{"EUR": 1.17, "USD": 1.27}')
+        cache.add("https://api.example.com/v1/rates", {"Authorization": f"Bearer {TOKEN}"}, None, b'{"EUR": 1.17, "USD": 1.27}')
 
 
 def write_log(path: Path) -> None:
