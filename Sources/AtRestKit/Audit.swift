@@ -2,6 +2,7 @@ import AtRestFormats
 import AtRestInput
 import AtRestMatching
 import AtRestModel
+import AtRestSupport
 import Foundation
 
 /// An audit of one or more inputs: containers, backups, archives, keychain dumps, other folders or single files.
@@ -33,6 +34,14 @@ public struct Audit: Sendable {
   public var apps: [String] = []
   /// Whether to look for the seeds outside `apps` too.
   public var searchesEverywhere = false
+  /// Shell patterns for the paths of each container to leave out. The report lists what they match.
+  public var exclusions: [String] = []
+  /// The path of the input as it was before the test run, to tell what the run wrote.
+  public var before: String?
+  /// Whether the inputs were taken after signing out or reinstalling, so that nothing should remain.
+  public var isSignedOut = false
+  /// The part of a batch to audit. `Report.init(merging:)` joins the parts.
+  public var shard: Shard?
   public var backupPassword: String?
   /// Called at most once, if an encrypted backup is met and there is no `backupPassword`.
   public var askForBackupPassword: (@Sendable () -> String?)?
@@ -79,6 +88,10 @@ public struct Audit: Sendable {
       let names = checked.seeds.map(\.name).joined(separator: ", ")
       throw AuditError("--expect number \(unknown + 1) is not the name of a seed; the names are \(names)")
     }
-    return try AuditRun.report(for: checked)
+    let ids = (Rule.builtIn + detectors.map(\.rule)).map(\.id)
+    if let id = ids.first(where: { id in ids.count { $0 == id } > 1 }) {
+      throw AuditError("two rules have the id '\(id)'")
+    }
+    return try WorkerPool.run(jobs: jobs) { try AuditRun(checked, workers: $0).report() }
   }
 }

@@ -28,6 +28,7 @@ package struct AuditScope: Sendable {
     package var targets: [AuditTarget] = []
     package var notes: [String] = []
     package var errors: [String] = []
+    var nestedInputs: [String] = []
     /// The wanted apps that are there, and the ids of all that are.
     var matchedApps: Set<String> = []
     var knownIDs: Set<String> = []
@@ -55,7 +56,7 @@ package struct AuditScope: Sendable {
       apps.contains { grouping.belongs(container, to: $0) }
     }
 
-    var selection = Selection(notes: input.notes, errors: input.errors)
+    var selection = Selection(notes: input.notes, errors: input.errors, nestedInputs: input.nestedInputs)
     selection.knownIDs = Set(input.containers.filter { $0.kind != .folder && $0.kind != .file }.map(\.id))
     selection.matchedApps = selection.knownIDs.intersection(audit.apps)
     guard audit.apps.isEmpty || !selection.matchedApps.isEmpty else { return selection }
@@ -92,11 +93,18 @@ package struct AuditScope: Sendable {
     return selection
   }
 
+  /// An input that has to open whole.
+  func open(_ path: String) throws -> Input {
+    let input = try Input(path: path, options: options)
+    if let error = input.errors.first { throw AuditError(error) }
+    return input
+  }
+
   /// For a command that has one input, and stops at the first problem.
   package func targets(in path: String) throws -> [AuditTarget] {
     let selection = try select(from: path)
     if let error = (selection.errors + missingApps(in: [selection])).first { throw AuditError(error) }
-    return selection.targets
+    return try selection.targets + selection.nestedInputs.flatMap { try select(from: $0).targets }
   }
 
   package func evidence(for target: AuditTarget) -> JoinedEvidence {

@@ -15,6 +15,8 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   /// The value is in a container that other apps of the same team can read.
   public static let appGroup = Concern(rawValue: "app-group")
   public static let outsideContainer = Concern(rawValue: "outside-container")
+  /// The value is still there after signing out or reinstalling.
+  public static let signedOut = Concern(rawValue: "signed-out")
   public static let keychain = Concern(rawValue: "keychain")
   public static let keychainAlways = Concern(rawValue: "keychain-always")
   /// The keychain item moves to another device through a backup.

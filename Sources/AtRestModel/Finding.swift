@@ -6,6 +6,12 @@ public struct Finding: Sendable, Hashable, Codable {
     case deleted
   }
 
+  public enum Baseline: String, Sendable, Codable {
+    /// Not in the baseline, or more exposed than it was.
+    case new
+    case unchanged
+  }
+
   /// One step from the file to the value.
   public struct Step: Sendable, Hashable, Codable {
     public var format: String
@@ -34,10 +40,14 @@ public struct Finding: Sendable, Hashable, Codable {
   /// The same for the same leak in another install, with other test values.
   public var fingerprint: String
   public var rule: String
+  /// The rule in words.
+  public var title: String
   public var concerns: [Concern]
   public var severity: Severity
   /// The seed's name, or nil if no seed caused the finding.
   public var seed: String?
+  /// The seed's kind.
+  public var kind: Seed.Kind?
   public var input: String
   /// The container's id.
   public var container: String
@@ -63,17 +73,27 @@ public struct Finding: Sendable, Hashable, Codable {
   public var thirdParty: String?
   /// A remark of the rule's, such as when a token expires or which store a key opens.
   public var detail: String?
+  /// Nil without a baseline.
+  public var baseline: Baseline?
+  /// Why the finding is accepted, if it is.
+  public var accepted: String?
+  /// Whether the test run put the value there. Nil without a copy from before it.
+  public var causedByTest: Bool?
+  /// A snapshot as a small PNG in base64, only where values are revealed.
+  public var thumbnail: String?
 
   package init(
-    fingerprint: String, rule: String, concerns: [Concern], severity: Severity, seed: String?,
+    fingerprint: String, rule: Rule, concerns: [Concern], severity: Severity, seed: Seed?,
     container: ContainerSummary, path: String, location: String, trail: [Step], storedIn: StoredIn?, state: State,
     copies: Int, excerpt: String, backup: BackupExposure, protection: ProtectionExposure, fileSharing: Bool?
   ) {
     self.fingerprint = fingerprint
-    self.rule = rule
+    self.rule = rule.id
+    title = rule.summary
     self.concerns = concerns
     self.severity = severity
-    self.seed = seed
+    self.seed = seed?.name
+    kind = seed?.kind
     input = container.input
     self.container = container.id
     containerRoot = container.root

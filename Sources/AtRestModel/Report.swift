@@ -15,14 +15,21 @@ public struct Report: Sendable, Hashable, Codable {
   public var warnings: [String] = []
   /// What could not be done as asked. The rest was still audited.
   public var errors: [String] = []
+  /// The files that the test run wrote, given a copy from before it.
+  public var changes: [FileChange] = []
+  public var exclusions: [Exclusion] = []
+  /// Set if this is only one part of a batch.
+  public var shard: Shard?
 
   package init() {}
 
   /// Puts everything in its fixed order, and counts each seed's findings.
   package mutating func normalise() {
-    containers.sort { ($0.input, $0.id, $0.root) < ($1.input, $1.id, $1.root) }
+    containers.sort { ($0.input, $0.id, $0.root, $0.kind.rawValue) < ($1.input, $1.id, $1.root, $1.kind.rawValue) }
     findings.sort(by: Finding.precedes)
     gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
+    changes.sort { ($0.container, $0.path) < ($1.container, $1.path) }
+    exclusions.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     (notes, warnings, errors) = (notes.withoutRepeats, warnings.withoutRepeats, errors.withoutRepeats)
     let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
     for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
@@ -62,9 +69,14 @@ public struct ContainerSummary: Sendable, Hashable, Codable {
   public var bytes: Int
   /// How many files of each format were decoded. The others were searched as text or as raw bytes.
   public var formats: [String: Int] = [:]
+  /// The id of the app that it is part of, or else its own.
+  public var app: String
+  /// What there was evidence for, which decides the checklist.
+  public var coverage: [Coverage] = []
 
   package init(id: String, input: String, root: String, kind: Kind, files: Int, bytes: Int) {
     self.id = id
+    app = id
     self.input = input
     self.root = root
     self.kind = kind
@@ -103,12 +115,14 @@ extension Report {
     containers += other.containers
     findings += other.findings
     gaps += other.gaps
+    changes += other.changes
+    exclusions += other.exclusions
     notes = (notes + other.notes).withoutRepeats
     warnings += other.warnings
     errors += other.errors
     for seed in other.seeds {
       if let index = seeds.firstIndex(where: { $0.name == seed.name }) {
-        seeds[index].weakMatches += seed.weakMatches
+        seeds[index].weakMatches &+= seed.weakMatches
       } else {
         seeds.append(seed)
       }

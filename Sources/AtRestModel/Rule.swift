@@ -24,4 +24,11 @@ public struct Rule: Sendable, Hashable {
   public static let keychainPassword = Rule(
     id: "keychain-password", severity: .low,
     summary: "The user's password is kept in the keychain, without access control")
+  public static let keychainLeftBehind = Rule(
+    id: "keychain-left-behind", severity: .low, summary: "A keychain item remains after signing out")
+
+  /// The rules that are not detectors.
+  public static let builtIn = [
+    storedValue, keyBesideData, snapshot, keychainAlways, keychainPassword, keychainMigrates, keychainLeftBehind,
+  ]
 }

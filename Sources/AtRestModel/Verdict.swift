@@ -10,10 +10,15 @@ public enum Verdict: Int32, Sendable {
 }
 
 extension Report {
-  /// The findings that fail a run: those at or above a severity, other than a control value's.
+  package var controlSeeds: Set<String> { Set(seeds.filter(\.expected).map(\.name)) }
+
+  /// The findings that fail a run: those at or above a severity that are not known, accepted or a control value's.
   public func failingFindings(atOrAbove threshold: Severity = .low) -> [Finding] {
-    let controls = Set(seeds.filter(\.expected).map(\.name))
-    return findings.filter { $0.severity >= threshold && !($0.seed.map(controls.contains) ?? false) }
+    let controls = controlSeeds
+    return findings.filter {
+      $0.severity >= threshold && $0.baseline != .unchanged && $0.accepted == nil
+        && !($0.seed.map(controls.contains) ?? false)
+    }
   }
 
   public func verdict(failingOn threshold: Severity = .low, allowingGaps: Bool = false) -> Verdict {

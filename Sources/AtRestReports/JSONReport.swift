@@ -8,7 +8,15 @@ extension Report: JSONWritable {
       "schemaVersion": schemaVersion,
       "tool": JSON.of(["name": "atrest", "version": atrestVersion]),
       "containers": containers, "seeds": seeds, "findings": findings, "gaps": gaps,
-      "notes": notes, "warnings": warnings, "errors": errors,
+      "notes": notes, "warnings": warnings, "errors": errors, "checklist": checklist,
+      "changes": changes.map { JSON.of(["container": $0.container, "path": $0.path, "change": $0.change.rawValue]) },
+      "exclusions": exclusions.map { JSON.of(["container": $0.container, "path": $0.path, "pattern": $0.pattern]) },
+      "shard": shard.map {
+        JSON.of([
+          "number": $0.number, "count": $0.count, "containersInAll": $0.containersInAll,
+          "unusedEvidence": $0.unusedEvidence,
+        ])
+      },
     ])
   }
 }
@@ -17,6 +25,7 @@ extension ContainerSummary: JSONWritable {
   package var json: JSON {
     .of([
       "id": id, "input": input, "root": root, "kind": kind.rawValue, "files": files, "bytes": bytes,
+      "app": app, "coverage": coverage.map(\.rawValue),
       "formats": JSON.object(formats.sorted(by: <).map { ($0.key, $0.value.json) }),
     ])
   }
@@ -31,8 +40,10 @@ extension SeedSummary: JSONWritable {
 extension Finding: JSONWritable {
   package var json: JSON {
     .of([
-      "fingerprint": fingerprint, "rule": rule, "concerns": concerns.map(\.rawValue), "severity": severity.rawValue,
-      "seed": seed, "input": input, "container": container, "containerRoot": containerRoot, "path": path,
+      "fingerprint": fingerprint, "rule": rule, "title": title, "concerns": concerns.map(\.rawValue),
+      "severity": severity.rawValue,
+      "seed": seed, "kind": kind?.rawValue, "input": input, "container": container, "containerRoot": containerRoot,
+      "path": path,
       "location": location,
       "trail": trail.map { step in
         step.at.map { JSON.of(["format": step.format, "at": $0]) } ?? .of(["format": step.format])
@@ -40,7 +51,9 @@ extension Finding: JSONWritable {
       "storedIn": storedIn.map { JSON.of(["file": $0.file, "offset": $0.offset]) },
       "state": state.rawValue, "copies": copies, "otherPaths": otherPaths, "excerpt": excerpt,
       "backup": backup, "protection": protection, "fileSharing": fileSharing, "thirdParty": thirdParty,
-      "detail": detail, "baseline": JSON.null, "fix": fix,
+      "detail": detail, "baseline": baseline?.rawValue, "accepted": accepted, "causedByTest": causedByTest,
+      "readableBy": readableBy, "fix": fix, "references": references, "showCommand": showCommand,
+      "thumbnail": thumbnail,
     ])
   }
 }
@@ -58,5 +71,11 @@ extension ProtectionExposure: JSONWritable {
 extension Gap: JSONWritable {
   package var json: JSON {
     .of(["input": input, "container": container, "path": path, "reason": reason.rawValue, "detail": detail])
+  }
+}
+
+extension ChecklistItem: JSONWritable {
+  package var json: JSON {
+    .of(["title": title, "status": status.rawValue, "detail": detail, "references": references])
   }
 }

@@ -5,54 +5,68 @@ struct TextReport {
   private static let indent = String(repeating: " ", count: 11)
   private static let labelWidth = 15
   private static let width = 118
-  /// The JSON report has them all.
-  private static let mostGapsOfAKind = 10
+  /// The other formats have more.
+  private static let mostListed = 10
 
   private let report: Report
   private let options: RenderOptions
+  private let main: String?
 
   init(_ report: Report, _ options: RenderOptions) {
     self.report = report
     self.options = options
-    let proper = report.containers.filter { $0.kind == .app }
-    main = report.containers.count == 1 ? report.containers.first : proper.count == 1 ? proper.first : nil
+    main = report.mainContainer?.id
   }
 
   var text: String {
-    let groups = Dictionary(grouping: report.findings, by: \.subject)
-    let subjects = report.findings.map(\.subject).withoutRepeats
-    let sections = [header] + subjects.map { group(groups[$0] ?? []) } + [absentSeeds, caveats, [footer]]
-    return sections.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
+    let apps =
+      report.isBatch ? TextTable(report.appTable.map { $0.map(\.printable) }, rightAligned: Set(1...7)).lines : []
+    return Self.joined([header] + groups(report.findings) + [absentSeeds, apps, caveats, [footer]])
   }
 
-  /// The only container, or the only app's own, whose paths need no qualifying.
-  private let main: ContainerSummary?
+  /// The new and the fixed findings between two reports, of which this is the later.
+  func text(of diff: ReportDiff) -> String {
+    let fixed = diff.fixed.map {
+      "\($0.subject): \($0.path.qualified(by: $0.container, unless: main))"
+        + ($0.location.isEmpty ? "" : " › \($0.location)")
+    }
+    let doubt =
+      fixed.isEmpty || (report.gaps.isEmpty && report.errors.isEmpty && report.exclusions.isEmpty)
+      ? [] : ["The new report has gaps, exclusions or errors, so these may only have gone unseen."]
+    let tally =
+      "\(diff.new.count.grouped) new, \(diff.fixed.count.grouped) fixed, \(diff.unchanged.count.grouped) unchanged"
+    return Self.joined(
+      groups(diff.new) + [
+        labelled("fixed", fixed + doubt, width: Self.indent.count, style: .green), [styled(tally, .bold)],
+      ])
+  }
 
-  private func qualified(_ path: String, in container: String) -> String {
-    container == main?.id ? path : "\(container): \(path)"
+  private static func joined(_ sections: [[String]]) -> String {
+    sections.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
   }
 
   private var header: [String] {
-    guard !report.containers.isEmpty else { return [] }
-    let files = report.containers.reduce(0) { $0 + $1.files }
-    let bytes = report.containers.reduce(0) { $0 + $1.bytes }
     let time = options.seconds.map { ", \(max(0.1, ($0 * 10).rounded() / 10)) s" } ?? ""
-    let others = report.containers.count > 1 ? " and \((report.containers.count - 1).counting("other container"))" : ""
-    let title = main.map { $0.id.printable + others } ?? report.containers.count.counting("container")
-    let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: +)
-      .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.value.grouped) \($0.key.printable)" }
+    let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: &+)
+      .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.key.printable) (\($0.value.grouped))" }
     let decoded = formats.isEmpty ? [] : "Decoded \(formats.joined(separator: ", "))".wrapped(to: Self.width)
-    return ["\(styled(title, .bold))   \(files.counting("file")), \(bytes.byteSize)\(time)"]
-      + decoded.map { styled($0, .dim) }
+    return ["\(styled(report.title.printable, .bold))   \(report.volume)\(time)"] + decoded.map { styled($0, .dim) }
+  }
+
+  private func groups(_ findings: [Finding]) -> [[String]] {
+    let bySubject = Dictionary(grouping: findings) { [$0.seed, $0.rule] }
+    return findings.map { [$0.seed, $0.rule] }.withoutRepeats.map { group(bySubject[$0] ?? []) }
   }
 
   private func group(_ findings: [Finding]) -> [String] {
     guard let worst = findings.first else { return [] }
-    let isControl = report.seeds.contains { $0.expected && $0.name == worst.seed }
-    let label =
-      isControl
-      ? styled("EXPECTED ", .green) : styled(worst.severity.rawValue.uppercased().padded(to: 9), worst.severity.style)
-    var lines = ["\(label)  \(styled(worst.subject.printable, .bold))   \(findings.count.counting("place"))"]
+    let isControl = worst.seed.map(report.controlSeeds.contains) ?? false
+    let label = styled(
+      (isControl ? "expected" : worst.severity.rawValue).uppercased().padded(to: 9),
+      isControl ? .green : worst.severity.style)
+    let references = findings.flatMap(\.mainReferences).withoutRepeats.prefix(3).joined(separator: ", ")
+    let summary = "   " + styled(worst.seed == nil ? "\(worst.title.printable) · \(references)" : references, .dim)
+    var lines = ["\(label)  \(styled(worst.subject.printable, .bold))   \(findings.count.counting("place"))\(summary)"]
     for (index, finding) in findings.enumerated() {
       lines += place(finding, showingSeverity: finding.severity != worst.severity)
       // Neighbours with one fix share it.
@@ -64,20 +78,25 @@ struct TextReport {
   }
 
   private func place(_ finding: Finding, showingSeverity: Bool) -> [String] {
-    let path = qualified(finding.path, in: finding.container).printable
+    let path = finding.path.qualified(by: finding.container, unless: main).printable
     var facts = [finding.backup.phrase, finding.protection.phrase]
     if finding.fileSharing == true { facts.append("file sharing") }
+    if finding.concerns.contains(.signedOut) { facts.append("after sign-out") }
     if showingSeverity { facts.append(finding.severity.rawValue) }
     let state = styled(finding.state.rawValue.padded(to: 7), finding.state == .deleted ? .yellow : .plain)
     var lines = ["  \(state)  \(path.padded(to: 58))  \(styled(facts.joined(separator: " · "), .dim))"]
-    let copies = finding.copies > 1 ? finding.copies.counting("copy", "copies") : ""
-    let remarks = [copies, finding.detail ?? "", finding.thirdParty.map { "for \($0)" } ?? ""].filter { !$0.isEmpty }
-    let detail = [finding.location.printable, styled(remarks.joined(separator: " · ").printable, .dim)].filter {
-      !$0.isEmpty
-    }
+    let remarks = [
+      finding.copies > 1 ? finding.copies.counting("copy", "copies") : nil, finding.detail,
+      finding.thirdParty.map { "for \($0)" },
+    ]
+    let isNew = finding.baseline == .new && finding.accepted == nil
+    let detail = [
+      finding.location.printable, styled(remarks.compactMap { $0 }.joined(separator: " · ").printable, .dim),
+      styled(finding.marks.joined(separator: " · "), isNew ? .boldRed : .cyan),
+    ].filter { !$0.isEmpty }
     if !detail.isEmpty { lines.append(Self.indent + detail.joined(separator: "   ")) }
     // A masked excerpt repeats the location; a revealed one is what the tester asked to see.
-    if !finding.excerpt.contains("‹") { lines.append(Self.indent + finding.excerpt.printable) }
+    if !finding.excerpt.hasSuffix("›") { lines.append(Self.indent + finding.excerpt.printable) }
     if let other = finding.otherPaths.first {
       let more = finding.otherPaths.count > 1 ? " and \((finding.otherPaths.count - 1).counting("more file"))" : ""
       lines.append("\(Self.indent)also in \(other.printable)\(more)")
@@ -86,26 +105,15 @@ struct TextReport {
   }
 
   private var absentSeeds: [String] {
-    let names = report.seeds.filter { $0.findings == 0 }.map(\.name.printable)
+    let names = report.seeds.filter { $0.findings == 0 }.map(\.name)
     guard !names.isEmpty, !report.containers.isEmpty else { return [] }
     return labelled("not found", [names.joined(separator: ", ")], width: Self.indent.count, style: .green)
   }
 
   private var caveats: [String] {
-    let gaps = Gap.Reason.allCases.flatMap { reason in
-      let gaps = report.gaps.filter { $0.reason == reason }
-      let shown = gaps.prefix(Self.mostGapsOfAKind).map { gap in
-        "\(qualified(gap.path, in: gap.container)) (\(reason.rawValue)): \(gap.detail)"
-      }
-      let hidden = gaps.count - shown.count
-      return shown + (hidden > 0 ? ["and \(hidden.grouped) more \(reason.rawValue); --format json lists them all"] : [])
+    report.caveats(limit: Self.mostListed).flatMap { title, items in
+      labelled(title, items, style: title == "Not done" ? .red : title == "Not searched" ? .yellow : .plain)
     }
-    let weak = report.seeds.filter { $0.weakMatches > 0 }.map {
-      "\($0.name) occurs \($0.weakMatches.counting("time")) inside longer words or binary data, most likely by chance "
-        + "(--weak-matches lists them)"
-    }
-    return labelled("Not searched", gaps, style: .yellow) + labelled("Not counted", weak, style: .plain)
-      + labelled("Not known", report.notes, style: .plain) + labelled("Not done", report.errors, style: .red)
   }
 
   private var footer: String {
@@ -147,4 +155,11 @@ extension Severity {
     case .info: .dim
     }
   }
+}
+
+extension ReportDiff {
+  /// `report` is the later of the two.
+  package func text(in report: Report, options: RenderOptions) -> String { TextReport(report, options).text(of: self) }
+
+  package var json: JSON { .of(["new": new, "fixed": fixed, "unchanged": unchanged]) }
 }

@@ -74,20 +74,3 @@ extension BackupExposure {
 extension ProtectionExposure {
   package var phrase: String { "class \(self.class.rawValue)" }
 }
-
-extension Finding {
-  /// The seed's name, or the rule where there is no seed.
-  var subject: String { seed ?? rule }
-}
-
-extension Report {
-  /// "3 findings: 1 critical, 2 low".
-  var tally: String {
-    guard !findings.isEmpty else { return "No findings" }
-    let parts = Severity.allCases.reversed().compactMap { severity in
-      let count = findings.count { $0.severity == severity }
-      return count == 0 ? nil : "\(count.grouped) \(severity.rawValue)"
-    }
-    return "\(findings.count.counting("finding")): \(parts.joined(separator: ", "))"
-  }
-}

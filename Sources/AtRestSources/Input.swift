@@ -15,6 +15,11 @@ package struct InputOptions: Sendable {
 
 /// One thing that the tester handed over, as the containers in it.
 package struct Input: Sendable {
+  /// Only such files are opened to see whether they hold containers. Any other archive is still decoded as a file.
+  private static let archiveEndings = [
+    ".zip", ".ipa", ".imazingapp", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst",
+  ]
+
   /// As the tester wrote it.
   package let name: String
   package private(set) var containers: [Container] = []
@@ -22,6 +27,8 @@ package struct Input: Sendable {
   package private(set) var notes: [String] = []
   /// The parts that could not be opened, where others could.
   package private(set) var errors: [String] = []
+  /// The archives in a folder that hold containers. Each is an input of its own, so that only a few are open at once.
+  package private(set) var nestedInputs: [String] = []
 
   /// Recognises the kind of input from its content.
   package init(path: String, options: InputOptions = InputOptions()) throws {
@@ -33,7 +40,12 @@ package struct Input: Sendable {
       switch node.kind {
       case .folder:
         _ = try node.children()
-        try search(node, options: options)
+        search(node, options: options) { relativePath in
+          guard Self.archiveEndings.contains(where: relativePath.lowercased().hasSuffix),
+            let archive = try? Input(path: path.appendingPath(relativePath), options: options)
+          else { return false }
+          return archive.containers.contains(where: \.belongsToApp) || !archive.errors.isEmpty
+        }
       case .file(let entry):
         try open(entry, of: node, at: resolved, options: options)
       case .other:
@@ -47,19 +59,15 @@ package struct Input: Sendable {
     }
   }
 
-  /// An input that is already a tree, such as one in memory.
-  package init(name: String, root: Node, options: InputOptions = InputOptions()) throws {
-    self.name = name
-    try search(root, options: options)
-  }
-
-  private mutating func search(_ root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions)
-    throws
-  {
-    let finder = ContainerFinder(searching: root.applyingAppleDouble(), problems: problems, options: options)
+  private mutating func search(
+    _ root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions,
+    isNestedInput: @escaping (String) -> Bool = { _ in false }
+  ) {
+    let finder = ContainerFinder(
+      searching: root.applyingAppleDouble(), problems: problems, options: options, isNestedInput: isNestedInput)
     (containers, notes) = (finder.containers, finder.notes)
     errors = finder.failures.map { "\(name.appendingPath($0.path)): \($0.error)" }
-    if containers.isEmpty, let error = errors.first { throw AuditError(error) }
+    nestedInputs = finder.nestedInputs.map(name.appendingPath)
   }
 
   private mutating func open(_ entry: Entry, of file: Node, at path: String, options: InputOptions) throws {
@@ -70,7 +78,7 @@ package struct Input: Sendable {
       ZipArchive.hasSignature(head.bytes)
       ? try ZipTree.read(source, name: file.name) : try TarTree.read(source, name: file.name, limits: options.limits)
     if let archive {
-      try search(archive.root, problems: archive.problems, options: options)
+      search(archive.root, problems: archive.problems, options: options)
     } else if KeychainDump.recognizes(head: head.bytes),
       let dump = try KeychainDump(toolOutput: entry.contents(), fileName: name)
     {

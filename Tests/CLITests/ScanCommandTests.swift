@@ -16,6 +16,8 @@ import Testing
         "high note live: ZEXPENSE.ZNOTE (row 2, Expense)",
         "high password live: POST https://api.example.com/v1/session › request body › gzip › pw",
         "medium email live: analyticsUser › hex › SHA-256 hash",
+        "medium phone live: Contact.mobile (row 1)",
+        "low email live: text in picture › line 3",
         "low phone live: line 3 › base64 (profile) › msisdn",
       ])
     #expect(report.gaps == [])

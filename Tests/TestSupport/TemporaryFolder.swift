@@ -24,5 +24,5 @@ package final class TemporaryFolder: Sendable {
   package func read(_ name: String) throws -> String { try String(contentsOfFile: self[name], encoding: .utf8) }
 }
 
-/// The repository's Samples folder.
-package let samplesPath = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../Samples").standardized.path
+package let repositoryPath = URL(fileURLWithPath: #filePath).appendingPathComponent("../../..").standardized.path
+package let samplesPath = "\(repositoryPath)/Samples"

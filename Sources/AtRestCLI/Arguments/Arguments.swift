@@ -4,6 +4,7 @@ import AtRestSupport
 /// The operands and options that a command was given. No error repeats an option's value, which could be a seed.
 struct Arguments {
   private(set) var operands: [String] = []
+  var configuration: Configuration?
   private var values: [String: [String]] = [:]
 
   init(_ words: [String], for command: Command) throws {
@@ -32,6 +33,7 @@ struct Arguments {
       let problem = operands.count < command.operandCount.lowerBound ? "too few" : "too many"
       throw AuditError("\(problem) arguments; usage: \(Help.usage(of: command))")
     }
+    try applyConfiguration(for: command)
   }
 
   private static func option(_ flag: String, of command: Command) throws -> Option {
@@ -42,7 +44,7 @@ struct Arguments {
     throw AuditError("\(command.name) has no option \(flag); \(hint ?? "see 'atrest \(command.name) --help'")")
   }
 
-  private mutating func add(_ value: String, for option: Option) throws {
+  mutating func add(_ value: String, for option: Option) throws {
     if option.valueName != nil, !option.isRepeatable, values[option.name] != nil {
       throw AuditError("\(option.flag) can be given only once")
     }

@@ -6,7 +6,7 @@ enum Help {
 
   static let exitCodes: [(code: Int, meaning: String)] = [
     (2, "The audit could not be done as asked. Other inputs are still audited and reported."),
-    (1, "A finding is at or above --fail-on."),
+    (1, "A finding is at or above --fail-on; with a baseline, a new one."),
     (3, "Something was unreadable, missing or past a limit, and --allow-gaps was not given."),
     (0, "None of these."),
   ]

@@ -23,6 +23,7 @@ struct Option: Sendable {
   }
 
   var flag: String { "--\(name)" }
+  var takesPath: Bool { valueName == "FILE" || valueName == "PATH" }
 
   /// `-o, --output FILE`.
   var synopsis: String { (shortName.map { "-\($0), " } ?? "") + flag + (valueName.map { " \($0)" } ?? "") }

@@ -14,6 +14,7 @@ extension Option {
   static let app = Option("app", "ID", repeatable: true, help: "Only this app, with its groups and extensions")
   static let keyFile = Option(
     "key-file", "FILE", repeatable: true, help: "Keys to try on encrypted stores, one a line: text, hex:… or base64:…")
+  static let detectors = Option("detectors", "FILE", repeatable: true, help: "Your own detectors, as JSON")
   static let ocr = Option("ocr", help: "Read the text in every PNG and JPEG, not only in app-switcher snapshots")
   static let passwordFile = Option(
     "password-file", "FILE", help: "An encrypted backup's password; else \(BackupPassword.variable), or a prompt")
@@ -51,6 +52,9 @@ extension Arguments {
     audit.askForBackupPassword = { progress.map { $0.paused(during: BackupPassword.ask) } ?? BackupPassword.ask() }
     return audit
   }
+
+  /// The user's own come first, as the more particular.
+  func detectors() throws -> [Detector] { try all(.detectors).flatMap(Detector.read(fromFile:)) + Detector.builtIn }
 
   var failOn: Severity { self[.failOn].flatMap(Severity.init) ?? .low }
 }

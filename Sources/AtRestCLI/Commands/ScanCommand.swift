@@ -1,5 +1,6 @@
 import AtRestInput
 import AtRestKit
+import Foundation
 
 extension Option {
   fileprivate static let seed = Option("seed", "NAME=VALUE", repeatable: true, help: "A value to look for")
@@ -12,33 +13,36 @@ extension Option {
   fileprivate static let noDetect = Option("no-detect", help: "Report seeds only")
   fileprivate static let weakMatches = Option(
     "weak-matches", help: "List the matches of short seeds inside longer words and in binary data")
-  fileprivate static let everywhere = Option("everywhere", help: "With --app, also look for the seeds outside that app")
   fileprivate static let deep = Option("deep", help: "Also look for the seeds under a single-byte XOR, which is slower")
-  fileprivate static let reveal = Option("reveal", help: "Show values in the report instead of masking them")
+  fileprivate static let inputs = Option("inputs", "FILE", repeatable: true, help: "More inputs, one path a line")
+  fileprivate static let exclude = Option(
+    "exclude", "PATTERN", repeatable: true, help: "Leave out these paths of each container; the report lists them")
+  fileprivate static let everywhere = Option("everywhere", help: "With --app, also look for the seeds outside that app")
+  fileprivate static let before = Option(
+    "before", "PATH", help: "The input as it was before the test: list what the test wrote, and mark its findings")
+  fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
+  fileprivate static let reveal = Option(
+    "reveal", help: "Show values and snapshots in the report instead of masking them")
   fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
-  fileprivate static let reportFormat = Option(
-    "format", "NAME", short: "f", choices: ReportFormat.all.map(\.name), help: "The report's format")
+  fileprivate static let shard = Option(
+    "shard", "K/N", help: "Audit only part K of N; 'atrest report' merges the parts")
 }
 
 extension Command {
   static let scan = Command(
-    name: "scan", operands: "INPUT...", operandCount: 1...Int.max,
+    name: "scan", operands: "INPUT...", operandCount: 0...Int.max,
     summary: "Say where each test value is stored, and who can read it there",
-    discussion:
-      "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any other "
-      + "folder or file. Its kind is recognised from its content, and it is never changed.",
-    options: [
-      .seed, .seeds, .expect, .noDetect, .weakMatches, .evidence, .app, .everywhere, .passwordFile, .keyFile, .deep,
-      .ocr, .reportFormat,
-      .output, .reveal, .failOn, .allowGaps, .jobs,
-    ]
-      + Option.limits,
+    discussion: "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any "
+      + "other folder or file. Its kind is recognised from its content, and it is never changed.",
+    options: [.seed, .seeds, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
+      + [.inputs, .app, .everywhere, .exclude, .evidence, .passwordFile, .keyFile, .before, .signedOut, .reveal]
+      + Option.reporting + [.jobs, .shard] + Option.limits,
     examples: [
       ("atrest scan container --seeds seeds.json", "Audit a container"),
-      ("atrest scan container --seed password=tamarind-4471 --format json -o report.json", "One value, as JSON"),
       ("atrest scan container --seeds seeds.json --evidence backup", "Add protection classes from a backup"),
       ("atrest scan backup --app com.example.app --seeds seeds.json", "One app in a backup"),
-      ("atrest scan container --seeds seeds.json --expect username --fail-on high", "Gate a build"),
+      ("atrest scan container --seeds seeds.json -o report.html -o report.json", "Write two reports"),
+      ("atrest scan container --seeds seeds.json --expect username --baseline report.json", "Gate a build"),
     ],
     run: runScan)
 }
@@ -46,10 +50,30 @@ extension Command {
 private func runScan(_ arguments: Arguments) throws -> Int32 {
   let progress = ProgressLine()
   defer { progress?.finish() }
-  var audit = try arguments.audit(of: arguments.operands, pausing: progress)
-  audit.seeds = try arguments.all(.seed).map(Seed.init(argument:))
+  let inputs = try arguments.operands + arguments.all(.inputs).flatMap(paths(listedIn:))
+  guard !inputs.isEmpty else { throw AuditError("name an input; usage: \(Help.usage(of: .scan))") }
+  var audit = try arguments.audit(of: inputs, pausing: progress)
+  try addWhatToLookFor(arguments, to: &audit)
+  audit.exclusions = (arguments.configuration?.exclusions ?? []) + arguments.all(.exclude)
   audit.searchesEverywhere = arguments.has(.everywhere)
   guard !audit.searchesEverywhere || !audit.apps.isEmpty else { throw AuditError("--everywhere goes with --app") }
+  audit.before = arguments[.before]
+  audit.isSignedOut = arguments.has(.signedOut)
+  audit.reveals = arguments.has(.reveal)
+  audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
+  audit.shard = try arguments[.shard].map(shard)
+  let outputs = try ReportOutputs(arguments, outside: inputs + audit.evidence + arguments.all(.before))
+
+  audit.onProgress = progress.map { line in { @Sendable in line.update($0) } }
+  let start = ContinuousClock.now
+  progress?.start()
+  let report = try audit.run()
+  progress?.finish()
+  return outputs.finish(report, seconds: (ContinuousClock.now - start) / .seconds(1))
+}
+
+private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) throws {
+  audit.seeds = try arguments.all(.seed).map(Seed.init(argument:))
   for path in arguments.all(.seeds) {
     let file = try SeedsFile(path: path, firstNumber: audit.seeds.count { $0.name.hasPrefix("seed-") } + 1)
     audit.seeds += file.seeds
@@ -57,26 +81,27 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   }
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
+  audit.detectors = try arguments.detectors()
   audit.isDeep = arguments.has(.deep)
-  audit.reveals = arguments.has(.reveal)
   audit.listsWeakMatches = arguments.has(.weakMatches)
-  audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
-  let output = try OutputFile(path: arguments[.output], outside: audit.inputs + audit.evidence)
-  let format =
-    ReportFormat.all.first { $0.name == arguments[.reportFormat] }
-    ?? ReportFormat.all.first { output.path?.hasSuffix(".\($0.fileExtension)") == true } ?? .text
+}
 
-  audit.onProgress = progress.map { line in { @Sendable in line.update($0) } }
-  let start = ContinuousClock.now
-  progress?.start()
-  let report = try audit.run()
-  progress?.finish()
+private func shard(_ text: String) throws -> Shard {
+  let numbers = text.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) }
+  guard numbers.count == 2, let number = numbers[0], let count = numbers[1], let shard = Shard(number, of: count) else {
+    throw AuditError("--shard takes K/N with K from 1 to N, such as 2/4")
+  }
+  return shard
+}
 
-  var options = RenderOptions()
-  options.colour = output.path == nil && Console.usesColour
-  options.seconds = (ContinuousClock.now - start) / .seconds(1)
-  report.warnings.forEach(Console.warn)
-  if !report.containers.isEmpty || format != .text { try output.write(format.render(report, options: options)) }
-  report.errors.forEach(Console.error)
-  return report.verdict(failingOn: arguments.failOn, allowingGaps: arguments.has(.allowGaps)).rawValue
+/// A path is taken as it stands if it exists, and otherwise without the spaces or quotes around it.
+private func paths(listedIn path: String) throws -> [String] {
+  let file = try UserFile(path: path)
+  let paths = try SavedText(file.bytes, name: file.name).lines.compactMap { line -> String? in
+    if FileManager.default.fileExists(atPath: line.text) { return line.text }
+    let bare = line.text.trimmingCharacters(in: .whitespaces.union(["\""]))
+    return bare.isEmpty || bare.hasPrefix("#") ? nil : bare
+  }
+  guard !paths.isEmpty else { throw AuditError("\(file.name): the file lists no inputs") }
+  return paths
 }

@@ -2,13 +2,17 @@ import AtRestFormats
 import AtRestKit
 import Foundation
 
+extension Option {
+  fileprivate static let png = Option("png", "FILE", help: "Write a snapshot out as a PNG instead")
+}
+
 extension Command {
   static let show = Command(
     name: "show", operands: "INPUT [PATH]", operandCount: 1...2,
     summary: "Print one file, decoded, a located value a line",
     discussion:
       "PATH is as a report or 'atrest ls' gives it, and is not needed for a single file. Values are not masked.",
-    options: [.app, .passwordFile, .keyFile, .ocr, .listFormat] + Option.limits,
+    options: [.app, .passwordFile, .keyFile, .ocr, .png, .listFormat] + Option.limits,
     examples: [
       ("atrest show container Library/Caches/com.example.app/Cache.db", "Read the cached requests"),
       ("atrest show Model.sqlite | grep '^deleted'", "See what can be recovered from a database"),
@@ -20,6 +24,10 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
   let path = arguments.operands.dropFirst().first
   let audit = try arguments.audit(of: [arguments.operands[0]])
   let viewer = try FileViewer(audit, path: path)
+  if let file = arguments[.png] {
+    try viewer.png().withBytes(OutputFile(path: file, outside: audit.inputs).write)
+    return 0
+  }
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
   var pending = ""
   let problems = try viewer.show { line in

@@ -7,6 +7,12 @@ struct OutputFile {
   /// Nil for standard output.
   let path: String?
 
+  static let standard = OutputFile()
+
+  private init() {
+    path = nil
+  }
+
   /// Fails now, rather than after a long audit, if the file cannot be written or lies in an input.
   init(path: String?, outside inputs: [String] = []) throws {
     self.path = path == "-" ? nil : path

@@ -32,6 +32,15 @@ package struct Entry: Sendable {
     return buffer
   }
 
+  package func sha256() throws -> String {
+    let (stream, buffer, hasher) = (try open().stream, ByteBuffer(), Digest.Hasher(.sha256))
+    while try buffer.append(atMost: 256 << 10, stream.read(into:)) > 0 {
+      hasher.update(buffer.bytes)
+      buffer.removeAll()
+    }
+    return Hex.encode(hasher.finish())
+  }
+
   /// All of a file that is expected to be small, such as a manifest.
   package func load(limit: Int = 64 << 20) throws -> ByteBuffer {
     let buffer = try head(limit + 1)

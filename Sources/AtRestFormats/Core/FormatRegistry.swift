@@ -22,6 +22,8 @@ package final class FormatRegistry: Sendable {
       OpenStepReader.values, OpenStepReader.files,
       BinaryCookiesReader(),
       MarkedTextReader(), WideTextReader(),
+      PictureReader(readsEveryPicture: everyPicture),
+      PDFReader(),
       ZipReader(),
       XZReader(), Bzip2Reader(), ZstdReader(),
       LZFSEReader(), AppleLZ4Reader(),

@@ -9,6 +9,9 @@ package struct Store: Sendable {
   package let neighbours: FileSet
 
   package var path: String { main.path }
+  /// The main file, and then its sidecars.
+  package var entries: [Entry] { [main] + sidecars.sorted { $0.key < $1.key }.map(\.value) }
+  package var size: Int { sidecars.values.reduce(main.size) { $0 &+ $1.size } }
   package var storedSize: Int { sidecars.values.reduce(main.storedSize) { $0 &+ $1.storedSize } }
 }
 

@@ -2,19 +2,20 @@ import AtRestFormats
 import AtRestMatching
 import AtRestModel
 import AtRestSources
+import AtRestSupport
 
 /// Turns what was seen in one container into masked, judged and folded findings and gaps.
 struct ContainerReporter {
   private let audit: Audit
   private let target: AuditTarget
   private let listing: Listing
-  private let results: [StoreResult]
+  private let outcome: ContainerOutcome
   private let redactor: Redactor
   private let judge: ExposureJudge
   private let summary: ContainerSummary
 
-  init(audit: Audit, target: AuditTarget, evidence: JoinedEvidence, results: [StoreResult], redactor: Redactor) {
-    self.results = results
+  init(audit: Audit, target: AuditTarget, evidence: JoinedEvidence, outcome: ContainerOutcome, redactor: Redactor) {
+    self.outcome = outcome
     self.audit = audit
     self.target = target
     self.redactor = redactor
@@ -24,8 +25,11 @@ struct ContainerReporter {
     summary = ContainerSummary(
       id: redactor.shown(idOf: container), input: redactor.shown(target.inputName),
       root: redactor.shown(container.root),
-      kind: container.kind, files: listing.files.entries.count, bytes: listing.byteCount)
+      kind: container.kind, files: listing.files.entries.count - outcome.excluded.count,
+      bytes: max(0, outcome.excluded.reduce(listing.byteCount) { $0 &- $1.entry.size }))
   }
+
+  private var results: [StoreResult] { outcome.results }
 
   func report() -> Report {
     redactor.masking(secretsOf: results.lazy.flatMap(\.hits.sightings), during: maskedReport)
@@ -35,8 +39,18 @@ struct ContainerReporter {
     var report = Report()
     report.containers = [summary]
     report.containers[0].formats = Dictionary(results.compactMap(\.remarks.format).map { ($0, 1) }, uniquingKeysWith: +)
-    report.findings = results.flatMap(findings).foldedByFingerprint
-    report.notes = judge.notes + listing.notes
+    report.findings = markedAsCaused(results.flatMap(findings)).foldedByFingerprint.withoutVaguerKeyFindings
+    report.containers[0].coverage = Coverage.of(
+      target, evidence: judge.evidence, results: results, findings: report.findings, audit: audit)
+    let app = target.grouping.app(of: target.container)
+    if app != target.container.id { report.containers[0].app = redactor.shown(app) }
+    report.changes = outcome.changes.map {
+      FileChange(container: summary.id, path: redactor.shown($0.path), change: $0.kind)
+    }
+    report.exclusions = outcome.excluded.map {
+      Exclusion(container: summary.id, path: redactor.shown($0.entry.path), pattern: redactor.shown($0.pattern))
+    }
+    report.notes = judge.notes(given: report.findings) + listing.notes
     if [.folder, .file].contains(summary.kind), report.findings.contains(where: { $0.backup.status == .unknown }) {
       report.notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
     }
@@ -63,6 +77,19 @@ struct ContainerReporter {
     return report
   }
 
+  /// In a changed store, a finding that was there before with as many copies is not the test's doing.
+  private func markedAsCaused(_ findings: [Finding]) -> [Finding] {
+    guard let earlier = outcome.earlierResults?.flatMap(self.findings) else { return findings }
+    let copiesBefore = Dictionary(earlier.map { ([$0.fingerprint, $0.path], $0.copies) }, uniquingKeysWith: +)
+    return findings.map { finding in
+      var finding = finding
+      if finding.causedByTest == true, let before = copiesBefore[[finding.fingerprint, finding.path]] {
+        finding.causedByTest = finding.copies > before
+      }
+      return finding
+    }
+  }
+
   private func gap(_ error: ReadError, path: String, trail: [OwnedStep]) -> Gap {
     let place = trail.isEmpty ? "" : ", at \(trail.map(redactor.shown).location)"
     return Gap(
@@ -80,11 +107,19 @@ struct ContainerReporter {
     }
     guard !sightings.isEmpty else { return [] }
     let place = PlaceConcerns(of: result, entry: listing.files[result.path], in: target)
-    return sightings.map { finding(for: $0, inFile: result.path, place: place) }
+    var findings = sightings.map { finding(for: $0, inFile: result.path, place: place) }
+    // A picture cannot be masked.
+    if audit.reveals, result.remarks.snapshot == .showsSomething,
+      let picture = try? listing.files[result.path]?.picture()
+    {
+      findings[0].thumbnail = Base64.encode(picture.png(longestSide: 480))
+    }
+    return findings
   }
 
   private func findings(for sightings: [Sighting], in item: KeychainItem, path: String) -> [Finding] {
-    let keychain = KeychainJudge(item: item, isFromBackup: target.container.origin == .backup)
+    let keychain = KeychainJudge(
+      item: item, isFromBackup: target.container.origin == .backup, isSignedOut: audit.isSignedOut)
     let seeds = sightings.filter { !$0.isWeak }.compactMap(seed)
     let rules = audit.detects && !target.isOutsideApp ? keychain.brokenRules(holding: seeds.map(\.kind)) : []
     return (sightings + rules.map { Sighting(subject: .rule($0), trail: [item.step]) }).map { sighting in
@@ -131,11 +166,12 @@ struct ContainerReporter {
     let key = sighting.isInKey ? nil : trail.last { $0.role == .key || $0.format == "name" }?.name
     var backup = exposure.backup
     backup.reason = redactor.shown(backup.reason)
-    return Finding(
+    var finding = Finding(
       fingerprint: Fingerprint.make(
         container: target.container, rule: rule.id, seed: seed?.name, path: path, sighting: sighting, redactor: redactor
       ),
-      rule: rule.id, concerns: concerns, severity: severity, seed: seed?.name, container: summary,
+      rule: rule, concerns: concerns + (audit.isSignedOut ? [.signedOut] : []), severity: severity, seed: seed,
+      container: summary,
       path: redactor.shown(path), location: trail.location,
       trail: trail.map {
         Finding.Step(format: $0.format, at: $0.role == .layer || $0.role == .encoding ? nil : $0.text)
@@ -144,5 +180,9 @@ struct ContainerReporter {
       state: sighting.isDeleted ? .deleted : .live, copies: sighting.copies,
       excerpt: key.map { "\($0) = \(value)" } ?? value, backup: backup, protection: exposure.protection,
       fileSharing: exposure.fileSharing)
+    if outcome.earlierResults != nil {
+      finding.causedByTest = outcome.changedStores.contains(path) || !outcome.earlierPaths.contains(path)
+    }
+    return finding
   }
 }

@@ -23,11 +23,16 @@ struct ExposureJudge {
   let evidence: JoinedEvidence
 
   /// What the tester should know about the answers for this container.
-  var notes: [String] {
+  func notes(given findings: [Finding]) -> [String] {
     guard container.belongsToApp, container.kind != .bundle else { return [] }
     let sample = evidence.listing.files.entries.prefix(200).map { evidence.facts(of: $0.path) }
     var notes: [String] = []
-    if !sample.isEmpty && sample.allSatisfy({ $0.protection == nil }) {
+    if sample.contains(where: { $0.protection != nil }) {
+      if findings.contains(where: { $0.protection.class == .unknown }) {
+        notes.append(
+          "The class of files that the evidence lacks, such as caches (--evidence with a listing from the device).")
+      }
+    } else if !sample.isEmpty {
       notes.append(
         "Protection classes: a copied file has lost its class (--evidence BACKUP, or a listing from the device).")
     }

@@ -33,8 +33,18 @@ extension [Finding] {
       else { return nil }
       worst.copies = alike.reduce(0) { $0 + $1.copies }
       worst.concerns = (worst.concerns + alike.flatMap(\.concerns)).withoutRepeats
+      if alike.contains(where: { $0.causedByTest == true }) { worst.causedByTest = true }
       worst.otherPaths = Set(alike.map(\.path)).subtracting([worst.path]).sorted()
       return worst
+    }
+  }
+
+  /// A value that is proved to be a store's key is not also reported for having a telling name.
+  var withoutVaguerKeyFindings: [Finding] {
+    let keys = filter { $0.rule == Rule.keyBesideData.id }
+    return filter { finding in
+      finding.seed != nil || finding.rule == Rule.keyBesideData.id
+        || !keys.contains { $0.path == finding.path && $0.trail.starts(with: finding.trail) }
     }
   }
 }

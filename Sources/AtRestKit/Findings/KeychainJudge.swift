@@ -6,6 +6,7 @@ import AtRestSources
 struct KeychainJudge {
   let item: KeychainItem
   let isFromBackup: Bool
+  let isSignedOut: Bool
 
   private var isAlways: Bool { item.accessibility?.isAlways == true }
   private var migrates: Bool { item.accessibility?.isThisDeviceOnly == false }
@@ -40,8 +41,8 @@ struct KeychainJudge {
     return tests.filter(\.1).map(\.0)
   }
 
-  /// A value in the keychain is where it belongs, unless its class leaves it open on a locked phone.
-  func severity(startingAt base: Severity) -> Severity { isAlways ? base.raised : .info }
+  /// A value in the keychain is where it belongs, unless its class leaves it open on a locked phone or it should be gone.
+  func severity(startingAt base: Severity) -> Severity { isAlways ? base.raised : isSignedOut ? base : .info }
 
   /// The rules that the item itself breaks. Apple's own items are not the audited app's doing.
   func brokenRules(holding kinds: [Seed.Kind]) -> [Rule] {
@@ -50,7 +51,7 @@ struct KeychainJudge {
     // A seed's own finding already says how its item is guarded.
     let tests: [(Rule, Bool)] = [
       (.keychainAlways, isAlways && kinds.isEmpty), (.keychainMigrates, migrates && !isAlways && kinds.isEmpty),
-      (.keychainPassword, holdsPassword),
+      (.keychainPassword, holdsPassword), (.keychainLeftBehind, isSignedOut && kinds.isEmpty),
     ]
     return tests.filter(\.1).map(\.0)
   }

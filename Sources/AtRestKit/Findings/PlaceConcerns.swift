@@ -4,7 +4,8 @@ import AtRestSupport
 
 /// The concerns that follow from what kind of place a file is.
 struct PlaceConcerns {
-  private let concerns: [Concern]
+  let concerns: [Concern]
+  let isDeviceLog: Bool
 
   /// `entry` is read only if its name does not tell a log or a memory dump.
   init(of result: StoreResult, entry: Entry?, in target: AuditTarget) {
@@ -14,6 +15,7 @@ struct PlaceConcerns {
       target.container.belongsToApp ? "/" + result.path.lowercased() : "/" + target.inputName.lowercased() + full
     let name = result.path.lastPathPart.lowercased()
     let head = (try? entry?.head(512)).map { buffer in withExtendedLifetime(buffer) { buffer.bytes.array } } ?? []
+    isDeviceLog = head.withBytes(Self.startsDeviceLog)
     let tests: [(Concern, Bool)] = [
       (.outsideContainer, target.isOutsideApp),
       (.appGroup, target.container.kind == .group),
@@ -25,7 +27,7 @@ struct PlaceConcerns {
       (.pasteboard, path.contains("com.apple.pasteboard") || path.contains("com.apple.uikit.pboard")),
       (.savedState, path.contains("/saved application state/") || path.contains(".savedstate/")),
       (.memoryDump, Self.isMemoryDump(name: name, head: head)),
-      (.log, result.remarks.format?.contains("LevelDB") != true && Self.isLog(path: path, name: name, head: head)),
+      (.log, result.remarks.format?.contains("LevelDB") != true && (isDeviceLog || Self.isLog(path: path, name: name))),
       (.userDefaults, path.parentPath.hasSuffix("/library/preferences")),
       (.httpCache, name == "cache.db" || path.contains("/fscacheddata/") || path.contains("/networkcache/")),
       (.cookie, head.starts(with: "cook".utf8)),
@@ -44,16 +46,16 @@ struct PlaceConcerns {
     return (concerns + tests.filter(\.1).map(\.0)).withoutRepeats
   }
 
-  private static func isLog(path: String, name: String, head: [UInt8]) -> Bool {
+  private static func isLog(path: String, name: String) -> Bool {
     let words = name.identifierWords
-    let isNamedSo =
+    return
       path.parentPath.hasSuffix("/logs") || path.contains("/library/logs/") || path.contains(".logarchive/")
       || words.contains { ["log", "syslog", "oslog", "ips", "crash"].contains($0) }
-    return isNamedSo || head.withBytes(isDeviceLog)
+
   }
 
   /// What `idevicesyslog` and `log stream` print.
-  private static func isDeviceLog(_ head: Bytes) -> Bool {
+  private static func startsDeviceLog(_ head: Bytes) -> Bool {
     [
       "<Notice>: ", "<Error>: ", "<Debug>: ", "<Info>: ", "Filtering the log data",
       "Timestamp                       Thread",

@@ -13,56 +13,85 @@ package struct FileViewer {
     package let isDeleted: Bool
   }
 
-  private let audit: Audit
-  private let store: Store
-  /// The containers of the app that the file belongs to, which may hold its key.
-  private let app: [Container]
+  private enum Subject {
+    /// With the containers of its app, which may hold its key.
+    case file(Store, app: [Container])
+    case keychain([KeychainItem])
+  }
 
-  /// `path` runs from a container's root or from the input's. It may be left out for a single file.
+  private let audit: Audit
+  private let subject: Subject
+
+  /// `path` runs from a container's root or from the input's, and may be masked as in a report.
+  /// It may be left out for a single file.
   package init(_ audit: Audit, path: String?) throws {
     self.audit = audit
     let input = audit.inputs[0]
     let targets = try AuditScope(audit).targets(in: input)
-    guard let path = path ?? targets.first.flatMap({ $0.container.kind == .file ? $0.container.id : nil }) else {
+    let only = targets.first.flatMap { $0.container.kind == .file ? $0.container.id : $0.container.keychain?.path }
+    guard let path = path ?? only else {
       throw AuditError("\(input) holds several files: name one, as 'atrest ls' lists it")
     }
-    let wanted = path.pathParts.filter { $0 != "." }.joined(separator: "/")
-    var matches: [(fullPath: String, store: Store, target: AuditTarget)] = []
-    for target in targets {
-      let root = target.container.root
-      for store in target.container.list().files.stores() {
-        let paths = ([store.main] + store.sidecars.values).map(\.path)
-        if paths.contains(where: { $0 == wanted || root.appendingPath($0) == wanted }) {
-          matches.append((root.appendingPath(store.path), store, target))
-        }
-      }
+    let pattern = PathPattern(masked: path)
+    func isWanted(_ path: String, in container: Container) -> Bool {
+      pattern.isWhole(path) || pattern.isWhole(container.root.appendingPath(path))
     }
-    if let exact = matches.first(where: { $0.fullPath == wanted }) { matches = [exact] }
+    let items = targets.map(\.container).flatMap { container in
+      container.keychain.flatMap { isWanted($0.path, in: container) ? $0.items : nil } ?? []
+    }
+    guard items.isEmpty else {
+      subject = .keychain(items)
+      return
+    }
+    var matches = targets.flatMap { target in
+      target.container.list().files.stores().filter { $0.entries.contains { isWanted($0.path, in: target.container) } }
+        .map { (fullPath: target.container.root.appendingPath($0.path), store: $0, target: target) }
+    }
+    if let exact = matches.first(where: { $0.fullPath == path }) { matches = [exact] }
     guard let match = matches.first else {
       throw AuditError("\(input) has no file \(path); 'atrest ls' lists its files")
     }
     guard matches.count == 1 else {
       let choices = matches.prefix(5).map(\.fullPath).joined(separator: ", ")
-      throw AuditError("\(matches.count) containers have \(path); name one by its full path: \(choices)")
+      throw AuditError("\(matches.count) files match \(path); name one by its full path: \(choices)")
     }
-    store = match.store
-    app = ([match.target] + targets.filter(match.target.sharesApp)).map(\.container)
+    subject = .file(match.store, app: ([match.target] + targets.filter(match.target.sharesApp)).map(\.container))
   }
 
   /// Calls `print` for each value, and returns what could not be decoded.
   package func show(print: @escaping (Line) -> Void) throws -> [ReadProblem] {
+    let context = ReadContext(registry: audit.registry, limits: audit.limits)
     // One job, for the large stack. Without workers in the context, parts run in order.
-    try WorkerPool.run(jobs: 1) { _ in
-      let context = ReadContext(registry: audit.registry, limits: audit.limits)
-      let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
-      let traversal = Traversal(context: context, visitor: printer)
-      let problems = traversal.walk(store)
-      guard let lock = traversal.remarks.lock,
-        let key = lock.key(among: audit.keys)
-          ?? KeySearch(for: [lock], in: app, limits: audit.limits).discover(lock, known: [])?.key
-      else { return problems }
-      return traversal.walk(store, key: key)
+    return try WorkerPool.run(jobs: 1) { _ in
+      switch subject {
+      case .keychain(let items):
+        return items.flatMap {
+          Traversal(context: context, visitor: LeafPrinter(leading: [$0.step], print: print)).walk($0)
+        }
+      case .file(let store, let app):
+        let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
+        let traversal = Traversal(context: context, visitor: printer)
+        let problems = traversal.walk(store)
+        guard let lock = traversal.remarks.lock,
+          let key = lock.key(among: audit.keys)
+            ?? KeySearch(for: [lock], in: app, limits: audit.limits).discover(lock)?.key
+        else { return problems }
+        return traversal.walk(store, key: key)
+      }
     }
+  }
+
+  /// The file as a PNG, if it is a snapshot or another picture.
+  package func png() throws -> [UInt8] {
+    guard case .file(let store, _) = subject else { throw AuditError("keychain items are no picture") }
+    do { return try store.main.picture().png() } catch { throw AuditError("\(store.path): \(error)") }
+  }
+}
+
+extension Entry {
+  func picture() throws -> Picture {
+    let buffer = try load()
+    return try withExtendedLifetime(buffer) { try Picture(buffer.bytes) }
   }
 }
 

@@ -28,12 +28,11 @@ package struct Inventory: Sendable {
       problems += listing.problems.map { "\(container.root.appendingPath($0.path)): \($0.error)" }
       var files: [File] = []
       for store in listing.files.stores() {
-        let sidecars = store.sidecars.sorted { $0.key < $1.key }.map(\.value)
-        for entry in [store.main] + sidecars {
+        for entry in store.entries {
           var (format, hash) = ("", String?.none)
           do {
             format = entry.path == store.path ? try FormatRegistry.standard.formatName(of: store) : "sidecar"
-            if hashing { hash = try Self.sha256(of: entry) }
+            if hashing { hash = try entry.sha256() }
           } catch {
             format = ReadError(error).reason.rawValue
             problems.append("\(container.root.appendingPath(entry.path)): \(ReadError(error))")
@@ -56,14 +55,5 @@ package struct Inventory: Sendable {
   /// Drops the other files, and the containers that are left without any.
   package mutating func keepFiles(where isWanted: (File) -> Bool) {
     containers = containers.map { ($0.summary, $0.files.filter(isWanted)) }.filter { !$0.1.isEmpty }
-  }
-
-  static func sha256(of entry: Entry) throws -> String {
-    let (stream, buffer, hasher) = (try entry.open().stream, ByteBuffer(), Digest.Hasher(.sha256))
-    while try buffer.append(atMost: 256 << 10, stream.read(into:)) > 0 {
-      hasher.update(buffer.bytes)
-      buffer.removeAll()
-    }
-    return Hex.encode(hasher.finish())
   }
 }

@@ -12,6 +12,8 @@ struct KeySearch {
 
   /// A slow passphrase takes a fraction of a second to test.
   static let mostSlowPassphrases = 48
+  /// After this many of an app's stores have resisted them all, the rest get only raw keys and the keys already found.
+  static let mostSlowLocks = 4
 
   private let candidates: [KeyCandidates.Candidate]
   private let isTruncated: Bool
@@ -57,7 +59,7 @@ struct KeySearch {
   }
 
   /// `known` are the keys that opened the app's other stores, which are the likeliest of all.
-  func discover(_ lock: StoreLock, known: [Discovery]) -> Discovery? {
+  func discover(_ lock: StoreLock, known: [Discovery] = [], tryingSlowPassphrases: Bool = true) -> Discovery? {
     func first(of candidates: some Sequence<KeyCandidates.Candidate>, _ test: ([UInt8]) -> StoreKey?) -> Discovery? {
       for candidate in candidates {
         if let key = test(candidate.bytes) { return Discovery(key: key, candidate: candidate) }
@@ -66,7 +68,7 @@ struct KeySearch {
     }
     return first(of: known.map(\.candidate)) { lock.key(from: $0) }
       ?? first(of: candidates) { lock.key(from: $0, asPassphraseToo: !lock.hasSlowPassphrase) }
-      ?? first(of: passphrases.prefix(lock.hasSlowPassphrase ? Self.mostSlowPassphrases : 0)) {
+      ?? first(of: passphrases.prefix(lock.hasSlowPassphrase && tryingSlowPassphrases ? Self.mostSlowPassphrases : 0)) {
         lock.opens(.passphrase($0)) ? .passphrase($0) : nil
       }
   }

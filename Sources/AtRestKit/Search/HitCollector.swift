@@ -85,6 +85,8 @@ final class HitCollector: ValueVisitor {
     {
       return (match, true)
     }
+    // A picture's lines come once more, joined, which glues words together.
+    if value.kind == .ocr && traversal.trail.last?.role != .position { return nil }
     return value.kind == .bytes || value.kind == .number ? nil : detection.match(value.bytes).map { ($0, false) }
   }
 

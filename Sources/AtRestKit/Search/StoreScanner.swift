@@ -56,11 +56,7 @@ final class StoreScanner {
 
   /// `path` is the file that the item came from.
   func scan(_ item: KeychainItem, path: String) -> StoreResult {
-    let problems = traversal.walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) {
-      for (name, value) in item.fields {
-        try name.withBytes { try traversal.at(.key("keychain", $0)) { try value.withBytes(traversal.data) } }
-      }
-    }
+    let problems = traversal.walk(item)
     var hits = collector.takeResult()
     for index in hits.sightings.indices {
       hits.sightings[index].trail.insert(item.step, at: 0)
@@ -80,4 +76,14 @@ final class StoreScanner {
 
 extension OwnedStep {
   static let fileName = OwnedStep(format: "path", role: .part, name: "file name")
+}
+
+extension Traversal {
+  func walk(_ item: KeychainItem) -> [ReadProblem] {
+    walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) {
+      for (name, value) in item.fields {
+        try name.withBytes { try at(.key("keychain", $0)) { try value.withBytes(data) } }
+      }
+    }
+  }
 }

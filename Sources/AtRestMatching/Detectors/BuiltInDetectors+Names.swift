@@ -11,6 +11,9 @@ extension Detector {
     #"(?![0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$|\d{4}-\d\d-\d\d|\w+://|[/{<\[(]|\$\{|%[@sd]|"#
     + #"[A-Za-z_$][\w$]{0,15}(?:\.[A-Za-z_$]+)+$|[\w$.]+\()"#
 
+  /// Not words joined by underscores or hyphens, as a constant is.
+  private static let notAConstant = #"(?!_*[a-z]{2,}(?:[_-]+[a-z]{2,}){2}[_-])"#
+
   /// Secrets that are known by the name that they are stored under. Core Data writes `ZACCESSTOKEN`, so words may join.
   static let named: [Detector] = [
     Detector(
@@ -55,7 +58,7 @@ extension Detector {
       keys: notAFlag
         + #"(?<!page|next|sync|push|apns|csrf|xsrf)(?<!page_|next_|sync_|push_|apns_|csrf_|xsrf_|voip_)(?<!fcm|gcm)(?<!fcm_|gcm_)"#
         + #"(?<!device|change|resume|client|public)(?<!device_|change_|resume_|client_|public_|cursor_)(?<!history|history_|continuation_|pagination_)token$"#,
-      value: "^" + notAnIdentifier + #"[\w.~+/:|%-]{16,}=*$"#, check: .random,
+      value: "^" + notAnIdentifier + notAConstant + #"[\w.~+/:|%-]{16,}=*$"#, check: .random,
       examples: [
         Example("refresh_token", filler(40)), Example("ZACCESSTOKEN", filler(40)), "/me?access_token=\(filler(32))",
       ],
@@ -64,13 +67,15 @@ extension Detector {
         Example("tokenExpiry", "2026-01-05T10:00:00Z"),
         Example("nextPageToken", filler(40)), Example("deviceToken", filler(64)), Example("etag", filler(40)),
         Example("token", "5B0E7C52-6E1F-4A57-9D0B-3C1A2F4E8D77"), Example("token", "NSPersistentHistoryToken"),
+        Example("emptyToken", "__no__such__entry__9f2c_41aa__"),
       ]),
     Detector(
       id: "secret", summary: "A value stored as a secret or a private or encryption key", severity: .high,
       anchors: ["secret", "api_key", "apikey"],
       keys: notAFlag + #"(?:secret|(?:secret|secret_?access|private|encryption|signing|master|api)_?key)$"#,
       // Google's API keys and publishable keys are public by design.
-      value: "^" + notAnIdentifier + #"(?!AIza|pk[_.]|pub[_-])[\w.~+/:!@#$%^&*-]{12,}=*$"#, check: .random,
+      value: "^" + notAnIdentifier + notAConstant + #"(?!AIza|pk[_.]|pub[_-])[\w.~+/:!@#$%^&*-]{12,}=*$"#,
+      check: .random,
       examples: [Example("client_secret", filler(32)), Example("awsSecretAccessKey", filler(40))],
       counterexamples: [
         Example("API_KEY", "AIza\(filler(35))"), Example("apiKey", "pk_live_\(filler(24))"),

@@ -14,6 +14,9 @@ package struct Advice: Sendable {
   /// The most particular first: a finding gets the first fix that applies.
   package static let all: [Advice] = [
     Advice(concern: .weakMatch, fix: "Probably chance. Repeat the test with a longer value to be sure."),
+    Advice(
+      concern: .signedOut,
+      fix: "Remove it at sign-out. Keychain items outlive the app, so clear them on first launch too."),
     Advice(concern: .keychainAlways, fix: "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly; Always is deprecated."),
     Advice(concern: .storedPassword, fix: "Keep a token that can be revoked in its place, or require user presence."),
     Advice(concern: .keychainMigrates, fix: "Use a ThisDeviceOnly class, unless the item should move to a new phone."),

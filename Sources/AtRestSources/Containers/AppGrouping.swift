@@ -3,10 +3,12 @@ import AtRestModel
 /// Says which apps a group, an extension or some keychain items belong to.
 package struct AppGrouping: Sendable {
   private let appIDs: Set<String>
+  private let groups: [Container]
   package let bundles: BundleIndex
 
   package init(containers: [Container], bundles: BundleIndex) {
     appIDs = Set(containers.filter { $0.kind == .app || $0.kind == .bundle }.map(\.id))
+    groups = containers.filter { $0.kind == .group }
     self.bundles = bundles
   }
 
@@ -36,6 +38,8 @@ package struct AppGrouping: Sendable {
   package func app(of container: Container) -> String {
     appIDs.contains(container.id) ? container.id : apps(of: container).min() ?? container.id
   }
+
+  package func hasGroups(_ app: String) -> Bool { groups.contains { belongs($0, to: app) } }
 
   package func shareAnApp(_ first: Container, _ second: Container) -> Bool {
     // Two copies of one app are separate installs.

@@ -9,15 +9,22 @@ struct ContainerFinder {
 
   private let options: InputOptions
   private(set) var containers: [Container] = []
+  private let isNestedInput: (String) -> Bool
+  private(set) var nestedInputs: [String] = []
   private(set) var notes: [String] = []
   /// The backups that could not be opened.
   private(set) var failures: [(path: String, error: ReadError)] = []
 
   /// `problems` are those of the archive that the tree came from.
-  init(searching root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions) {
+  init(
+    searching root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions,
+    isNestedInput: @escaping (String) -> Bool
+  ) {
     self.options = options
+    self.isNestedInput = isNestedInput
     let rest = search(root, path: "", isAlone: true) ?? .folder(named: root.name, [])
-    guard (containers.isEmpty && failures.isEmpty) || !problems.isEmpty || Self.holdsFiles(rest) else { return }
+    guard (containers.isEmpty && failures.isEmpty && nestedInputs.isEmpty) || !problems.isEmpty || Self.holdsFiles(rest)
+    else { return }
     var loose = Container(id: root.name, kind: .folder, root: "") { log in
       for problem in problems { log.add(problem.error, at: problem.path.isEmpty ? "." : problem.path) }
       return rest
@@ -30,6 +37,10 @@ struct ContainerFinder {
   /// Returns what is left of a node once its containers are taken out.
   /// `isAlone` says that the input holds nothing else, so that the tester must have meant this folder.
   private mutating func search(_ node: Node, path: String, isAlone: Bool) -> Node? {
+    if node.entry != nil, isNestedInput(path) {
+      nestedInputs.append(path)
+      return nil
+    }
     guard node.isFolder, node.name != "__MACOSX", path.pathParts.count < Self.deepestContainer,
       let children = try? node.children()
     else { return node }
@@ -41,10 +52,11 @@ struct ContainerFinder {
     if ContainerIdentity.hasOnlyContainerFolders(children), isAlone || Self.isUnmistakable(node, children) {
       return add(node, ContainerIdentity(assuming: node), path: path)
     }
-    let known = containers.count + failures.count
+    let (known, knownNested) = (containers.count + failures.count, nestedInputs.count)
     let hasOneChild = children.count { !$0.name.hasPrefix(".") && $0.name != "__MACOSX" } == 1
     let rest = children.compactMap { search($0, path: path.appendingPath($0.name), isAlone: isAlone && hasOneChild) }
     if isAlone, containers.count + failures.count == known, ContainerIdentity.hasContainerFolders(children) {
+      nestedInputs.removeSubrange(knownNested...)
       return add(node, ContainerIdentity(assuming: node), path: path)
     }
     return node.with(children: rest)

@@ -1,0 +1,17 @@
+import AtRestKit
+
+extension Command {
+  static let report = Command(
+    name: "report", operands: "REPORT.json...", operandCount: 1...Int.max,
+    summary: "Merge saved reports, and write them in any format",
+    discussion: "The shards of a batch must all be given. The exit code is that of a scan with the same result.",
+    options: Option.reporting,
+    examples: [
+      ("atrest report report.json -o report.html", "Make a page of a saved report"),
+      ("atrest report shard-*.json -o all.json", "Merge the shards of a batch"),
+    ]
+  ) { arguments in
+    let outputs = try ReportOutputs(arguments, outside: [])
+    return outputs.finish(try Report(merging: arguments.operands.map(Report.init(contentsOfFile:))))
+  }
+}

@@ -1,0 +1,70 @@
+import AtRestKit
+import Foundation
+
+extension Option {
+  fileprivate static let reportFormat = Option(
+    "format", "NAME", short: "f", repeatable: true, choices: ReportFormat.all.map(\.name),
+    help: "The format, where the output's name does not say it")
+  fileprivate static let reportOutput = Option(
+    "output", "FILE", short: "o", repeatable: true,
+    help: "Write a report to a file that only you can read, or to -; repeat it for several formats")
+  fileprivate static let baseline = Option(
+    "baseline", "FILE", help: "An earlier JSON report; only new findings fail the run")
+
+  /// For the commands that end in a report.
+  static let reporting: [Option] = [.reportFormat, .reportOutput, .baseline, .failOn, .allowGaps, .config, .noConfig]
+}
+
+/// The last step of `scan` and `report`: the baseline, the accepted findings, the files and the exit code.
+struct ReportOutputs {
+  private let arguments: Arguments
+  private let baseline: Report?
+  private let outputs: [(file: OutputFile, format: ReportFormat)]
+
+  /// Checks all that it can before the work starts.
+  init(_ arguments: Arguments, outside inputs: [String]) throws {
+    self.arguments = arguments
+    baseline = try arguments[.baseline].map(Report.init(contentsOfFile:))
+    let formats = arguments.all(.reportFormat).compactMap { name in ReportFormat.all.first { $0.name == name } }
+    let paths = arguments.has(.reportOutput) ? arguments.all(.reportOutput) : ["-"]
+    guard formats.isEmpty || formats.count == paths.count else {
+      throw AuditError("give one --format for each --output, or none and let the files' names say it")
+    }
+    guard paths.withoutRepeats == paths else { throw AuditError("--output names one file twice") }
+    outputs = try paths.enumerated().map { index, path in
+      let byName = ReportFormat.all.first { path.lowercased().hasSuffix(".\($0.fileExtension)") }
+      return (try OutputFile(path: path, outside: inputs), formats.isEmpty ? byName ?? .text : formats[index])
+    }
+  }
+
+  func finish(_ report: Report, seconds: Double? = nil) -> Int32 {
+    var report = report
+    if let baseline { report.compare(withBaseline: baseline) }
+    report.apply(arguments.configuration?.accepted ?? [], today: Configuration.today)
+    var options = RenderOptions()
+    (options.seconds, options.failOn, options.allowsGaps) = (seconds, arguments.failOn, arguments.has(.allowGaps))
+    var outputs = outputs
+    // A person at a terminal still wants to see the result.
+    if outputs.allSatisfy({ $0.file.path != nil }), Console.isTerminal(STDOUT_FILENO) {
+      outputs.append((.standard, .text))
+    }
+    let isReadable = !report.containers.isEmpty || report.errors.isEmpty
+    let showsText = isReadable && outputs.contains { $0.file.path == nil && $0.format == .text }
+    if !showsText || !Console.isTerminal(STDOUT_FILENO) { report.warnings.forEach(Console.warn) }
+    var verdict = report.verdict(failingOn: options.failOn, allowingGaps: options.allowsGaps)
+    for (file, format) in outputs where isReadable || format != .text || file.path != nil {
+      options.colour = file.path == nil && Console.usesColour
+      do {
+        try file.write(format.render(report, options: options))
+      } catch {
+        Console.error("\(error)")
+        verdict = .failed
+      }
+    }
+    report.errors.forEach(Console.error)
+    if !showsText && !report.gaps.isEmpty {
+      Console.warn("\(report.gaps.count.counting("gap")): not everything was searched")
+    }
+    return verdict.rawValue
+  }
+}

@@ -1,0 +1,30 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSources
+
+/// A container as it was before a test run.
+struct EarlierCopy {
+  /// Empty if the container did not exist yet.
+  let files: FileSet
+  let keychainItems: [KeychainItem]
+
+  init(of target: AuditTarget, in input: Input) {
+    let container = target.container
+    let sameKind = input.containers.filter { $0.kind == container.kind }
+    let named = sameKind.filter { $0.id == container.id }
+    // A fresh install has no preferences file yet to be named after.
+    let isUnnamed = container.isAnonymous || container.kind == .file || sameKind.allSatisfy(\.isAnonymous)
+    let earlier =
+      named.first { $0.root == container.root } ?? named.first
+      ?? (target.isAlone && isUnnamed && sameKind.count == 1 ? sameKind.first : nil)
+    files = earlier?.list().files ?? FileSet([])
+    keychainItems = earlier?.keychain?.items ?? []
+  }
+
+  /// Nil if the file is as it was. One that cannot be read counts as changed.
+  func change(of entry: Entry) -> FileChange.Kind? {
+    guard let earlier = files[entry.path] else { return .created }
+    guard earlier.size == entry.size, let hash = try? earlier.sha256() else { return .changed }
+    return (try? entry.sha256()) == hash ? nil : .changed
+  }
+}

@@ -1,0 +1,34 @@
+/// A finding that a team has decided to live with.
+public struct Acceptance: Sendable, Hashable {
+  public var fingerprint: String
+  public var reason: String
+  /// The last day on which it holds, as `YYYY-MM-DD`.
+  public var expires: String?
+
+  public init(fingerprint: String, reason: String, expires: String? = nil) {
+    self.fingerprint = fingerprint
+    self.reason = reason
+    self.expires = expires
+  }
+}
+
+extension Report {
+  /// Marks the accepted findings, which then fail no run, and warns of entries that have expired or match nothing.
+  /// `today` is written as `YYYY-MM-DD`.
+  public mutating func apply(_ acceptances: [Acceptance], today: String) {
+    let indexes = Dictionary(grouping: findings.indices) { findings[$0].fingerprint }
+    for acceptance in acceptances {
+      let matches = indexes[acceptance.fingerprint] ?? []
+      let hasExpired = acceptance.expires.map { $0 < today } ?? false
+      for index in matches { findings[index].accepted = hasExpired ? nil : acceptance.reason }
+      // Another shard may have the finding.
+      if matches.isEmpty && shard == nil {
+        warnings.append("accepted finding \(acceptance.fingerprint) is stale: nothing matches it any more")
+      } else if hasExpired && !matches.isEmpty {
+        warnings.append(
+          "accepted finding \(acceptance.fingerprint) expired on \(acceptance.expires ?? ""), and counts again")
+      }
+    }
+    warnings = warnings.withoutRepeats
+  }
+}

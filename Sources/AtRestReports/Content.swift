@@ -1,0 +1,149 @@
+import AtRestModel
+
+// What several formats say, so that they all say the same.
+
+extension Finding {
+  /// The seed's name, or the rule where there is no seed.
+  var subject: String { seed ?? rule }
+
+  var heading: String { seed.map { "\($0) is \(state == .deleted ? "recoverable" : "stored")" } ?? title }
+
+  var sentence: String { "\(heading): \(path)\(location.isEmpty ? "" : " › \(location)")." }
+
+  /// How it stands against the baseline, the config and the earlier copy.
+  var marks: [String] {
+    [
+      accepted != nil ? "accepted" : baseline.map { $0 == .new ? "new" : "known" },
+      causedByTest == true ? "caused by the test" : nil,
+    ]
+    .compactMap { $0 }
+  }
+
+  var facts: [(label: String, text: String, isCode: Bool)] {
+    let physical = storedIn.map { "\($0.file)\($0.offset.map { ", offset \($0)" } ?? "")" }
+    let expected = protection.expected.map { ", expected \($0.rawValue)" } ?? ""
+    let all: [(String, String?, Bool)] = [
+      ("Container", container, true), ("File", path, true), ("Location", location, true), ("Value", excerpt, true),
+      ("State", ([state.rawValue, copies.counting("copy", "copies")] + marks).joined(separator: ", "), false),
+      ("Detail", detail, false), ("Accepted", accepted, false), ("Stored in", physical, true),
+      (
+        "Also in",
+        otherPaths.prefix(5).joined(separator: ", ")
+          + (otherPaths.count > 5 ? " and \(otherPaths.count - 5) more" : ""), true
+      ),
+      ("Backup", "\(backup.phrase) (\(backup.basis.rawValue): \(backup.reason))", false),
+      ("Protection", "\(protection.phrase)\(expected) (\(protection.basis.rawValue): \(protection.reason))", false),
+      ("Concerns", concerns.map(\.rawValue).joined(separator: ", "), false), ("Exposure", readableBy, false),
+      ("Fix", fix, false),
+      ("References", references.joined(separator: ", "), false), ("Show it", showCommand, true),
+      ("Fingerprint", fingerprint, true),
+    ]
+    return all.compactMap { label, text, isCode in text.flatMap { $0.isEmpty ? nil : (label, $0, isCode) } }
+  }
+}
+
+extension Report {
+  static let editionNote = "MASWE numbers are those of MASWE 1.0."
+
+  private var apps: [ContainerSummary] { containers.filter { $0.kind == .app } }
+
+  /// The only container, or the only app's own, whose paths need no qualifying.
+  var mainContainer: ContainerSummary? { containers.count == 1 ? containers.first : apps.count == 1 ? apps.first : nil }
+
+  var isBatch: Bool { apps.count > 1 }
+
+  var title: String {
+    let others = containers.count > 1 ? " and \((containers.count - 1).counting("other container"))" : ""
+    let name = mainContainer.map { $0.id + others } ?? containers.count.counting("container")
+    return name + (shard.map { " (shard \($0.number)/\($0.count))" } ?? "")
+  }
+
+  /// "412 files, 38 MB".
+  var volume: String {
+    "\(containers.reduce(0) { $0 &+ $1.files }.counting("file")), \(containers.reduce(0) { $0 &+ $1.bytes }.byteSize)"
+  }
+
+  /// "3 findings: 1 critical, 2 low".
+  var tally: String {
+    guard !findings.isEmpty else { return "No findings" }
+    let parts = Severity.allCases.reversed().compactMap { severity in
+      let count = findings.count { $0.severity == severity }
+      return count == 0 ? nil : "\(count.grouped) \(severity.rawValue)"
+    }
+    let new =
+      findings.contains { $0.baseline != nil }
+      ? "; \(findings.count { $0.baseline == .new && $0.accepted == nil }.grouped) new" : ""
+    let accepted = findings.count { $0.accepted != nil }
+    return
+      "\(findings.count.counting("finding")): \(parts.joined(separator: ", "))\(new)\(accepted > 0 ? "; \(accepted) accepted" : "")"
+  }
+
+  /// A header, and a row for each app of each input with its groups and extensions, worst first.
+  var appTable: [[String]] {
+    struct Key: Hashable {
+      let input: String
+      let name: String
+    }
+    let appOf = Dictionary(containers.map { (Key(input: $0.input, name: $0.id), Key(input: $0.input, name: $0.app)) }) {
+      first, _ in first
+    }
+    let findingsByApp = Dictionary(grouping: findings) { appOf[Key(input: $0.input, name: $0.container)] }
+    let gapsByApp = Dictionary(grouping: gaps) { appOf[Key(input: $0.input, name: $0.container)] }
+    let severities = Array(Severity.allCases.reversed())
+    let rows = Dictionary(grouping: containers) { Key(input: $0.input, name: $0.app) }.map { app, containers in
+      let counts = severities.map { severity in findingsByApp[app]?.count { $0.severity == severity } ?? 0 }
+      return (app: app, counts: counts + [gapsByApp[app]?.count ?? 0], files: containers.reduce(0) { $0 &+ $1.files })
+    }.sorted {
+      $0.counts == $1.counts
+        ? ($0.app.name, $0.app.input) < ($1.app.name, $1.app.input) : $1.counts.lexicographicallyPrecedes($0.counts)
+    }
+    return [["App", "Files"] + severities.map(\.rawValue) + ["gaps", "Input"]]
+      + rows.map { [$0.app.name, $0.files.grouped] + $0.counts.map { $0 == 0 ? "-" : $0.grouped } + [$0.app.input] }
+  }
+
+  var checklistTable: [[String]] {
+    [["Test", "Result", "Detail", "References"]]
+      + checklist.map { [$0.title, $0.status.rawValue, $0.detail, $0.references.joined(separator: ", ")] }
+  }
+
+  var exclusionSummaries: [String] {
+    Dictionary(grouping: exclusions, by: \.pattern).sorted { $0.key < $1.key }.map { pattern, files in
+      "\(pattern): \(files.count.counting("file")), such as \(files[0].path)"
+    }
+  }
+
+  /// Everything that qualifies the result, in sections. `limit` caps the gaps of each reason, and the changed files.
+  func caveats(limit: Int) -> [(title: String, items: [String])] {
+    func capped(_ items: [String], _ noun: String) -> [String] {
+      items.prefix(limit)
+        + (items.count > limit
+          ? ["and \((items.count - limit).grouped) more \(noun); --format json lists them all"] : [])
+    }
+    let main = mainContainer?.id
+    let unsearched = Gap.Reason.allCases.flatMap { reason in
+      let lines = gaps.filter { $0.reason == reason }.map {
+        "\($0.path.qualified(by: $0.container, unless: main)) (\(reason.rawValue)): \($0.detail)"
+      }
+      return capped(lines, reason.rawValue)
+    }
+    let weak = seeds.filter { $0.weakMatches > 0 }.map {
+      "\($0.name) occurs \($0.weakMatches.counting("time")) inside longer words or binary data, most likely by chance "
+        + "(--weak-matches lists them)"
+    }
+    let written = changes.map { "\($0.path.qualified(by: $0.container, unless: main)) (\($0.change.rawValue))" }
+    let sections = [
+      ("Test wrote", capped(written, "files")), ("Not searched", unsearched), ("Excluded", exclusionSummaries),
+      ("Not counted", weak), ("Not known", notes), ("Warnings", warnings), ("Not done", errors),
+    ]
+    return sections.filter { !$0.1.isEmpty }
+  }
+
+  var caveats: [(title: String, items: [String])] { caveats(limit: 200) }
+}
+
+extension String {
+  /// The path after its container's id, unless that is the report's main container.
+  func qualified(by container: String, unless main: String?) -> String {
+    container == main ? self : "\(container): \(self)"
+  }
+}

@@ -1,0 +1,66 @@
+import AtRestModel
+
+/// JUnit XML: a test for each finding, each gap, and each seed that was not found. It fails exactly when the run does.
+struct JUnitReport {
+  private struct Case {
+    enum Outcome: String {
+      case failure, error, skipped
+    }
+
+    let group: String
+    let name: String
+    var outcome: Outcome?
+    var message = ""
+    var lines: [String] = []
+
+    var markup: Markup {
+      let body: [Markup] = lines.map { "\($0)" }
+      let result: Markup? = outcome.map { "<\($0.rawValue) message=\"\(message)\">\(body)</\($0.rawValue)>" }
+      return "  <testcase classname=\"\(group)\" name=\"\(name)\">\(result)</testcase>"
+    }
+  }
+
+  private let cases: [Case]
+
+  init(_ report: Report, _ options: RenderOptions) {
+    let failing = Set(report.failingFindings(atOrAbove: options.failOn))
+    let findings = report.findings.map { finding in
+      Case(
+        group: finding.container, name: "\(finding.subject) in \(finding.path) [\(finding.fingerprint.prefix(8))]",
+        outcome: failing.contains(finding) ? .failure : .skipped,
+        message: "\(finding.severity.rawValue): \(finding.sentence)",
+        lines: finding.facts.map { "\($0.label): \($0.text)" })
+    }
+    let gaps = report.gaps.map { gap in
+      Case(
+        group: gap.container, name: "\(gap.path) is searched in full",
+        outcome: gap.reason.failsRun && !options.allowsGaps ? .error : .skipped,
+        message: "\(gap.reason.rawValue): \(gap.detail)")
+    }
+    let seeds = report.seeds.filter { $0.findings == 0 && !$0.expected }.map {
+      Case(group: "seeds", name: "\($0.name) is not stored")
+    }
+    let exclusions = report.exclusionSummaries.map {
+      Case(group: "audit", name: $0, outcome: .skipped, message: "excluded")
+    }
+    let audit = Case(
+      group: "audit", name: "the audit is done as asked", outcome: report.errors.isEmpty ? nil : .error,
+      message: report.errors.first ?? "", lines: report.errors)
+    cases = findings + gaps + seeds + exclusions + [audit]
+  }
+
+  var text: String {
+    func count(_ outcome: Case.Outcome) -> Int { cases.count { $0.outcome == outcome } }
+    let totals: Markup = #"tests="\#(cases.count)" failures="\#(count(.failure))" errors="\#(count(.error))""#
+    let document: Markup = """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <testsuites name="atrest" \(totals)>
+      <testsuite name="atrest" \(totals) skipped="\(count(.skipped))">
+      \(cases.map(\.markup))
+      </testsuite>
+      </testsuites>
+
+      """
+    return document.source
+  }
+}
