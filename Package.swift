@@ -14,6 +14,7 @@ let package = Package(
   ],
   targets: [
     .systemLibrary(name: "CPlatform"),
+    .systemLibrary(name: "CVectors"),
     system("CArchive", pkgConfig: "libarchive", apt: "libarchive-dev", brew: "libarchive"),
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
     system("CLZ4", pkgConfig: "liblz4", apt: "liblz4-dev", brew: "lz4"),
@@ -34,7 +35,7 @@ let package = Package(
     .target(
       name: "AtRestFormats",
       dependencies: [
-        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CZlib",
+        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CVectors", "CZlib",
       ]),
 
     .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),

@@ -28,7 +28,7 @@ package final class Matcher: Sendable {
   private let forms: [(seed: Int, form: SeedForm)]
   /// Their literals follow those of the forms.
   private let anchors: [(detector: Int, length: Int)]
-  private let shortestLiteral: Int
+  private let filter: StartFilter
   private let search: LiteralSearch
 
   /// `deep` adds each seed under every single-byte XOR, and `plainOnly` leaves encodings to be found by decoding.
@@ -45,7 +45,7 @@ package final class Matcher: Sendable {
       forms.map { LiteralSearch.Literal(bytes: Self.literal(of: $0.form), ignoresCase: $0.form.ignoresCase) }
       + detectors.flatMap(\.anchors).map { LiteralSearch.Literal(bytes: Array($0.utf8), ignoresCase: true) }
     search = try LiteralSearch(literals)
-    shortestLiteral = literals.map(\.bytes.count).min() ?? .max
+    filter = StartFilter(literals)
     longestMatch = forms.reduce(512) { max($0, 2 * $1.form.bytes.count) }
     wantsNumbers =
       !detectors.isEmpty
@@ -109,17 +109,20 @@ package final class Matcher: Sendable {
     package let matcher: Matcher
     private let searcher: LiteralSearch.Searcher
     private let workspace = Expression.Workspace()
-    private let shortestLiteral: Int
+    private let filter: StartFilter
 
     package init(_ matcher: Matcher) {
       self.matcher = matcher
       searcher = LiteralSearch.Searcher(matcher.search)
-      shortestLiteral = matcher.shortestLiteral
+      filter = matcher.filter.unshared
     }
+
+    /// A quick test, which is only ever wrong by saying yes.
+    package func mayMatch(_ bytes: Bytes) -> Bool { filter.mayMatch(bytes) }
 
     /// Calls `found` for each match, roughly in order.
     package func scan(_ bytes: Bytes, found: (Match) -> Void) {
-      guard bytes.count >= shortestLiteral else { return }
+      
       searcher.search(bytes) { literal, end in
         if let match = matcher.confirm(literal: literal, endingAt: end, in: bytes, using: workspace) { found(match) }
       }

@@ -18,7 +18,15 @@ import Foundation
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
     output.append(atMost: text.count / 4 * 3 + 3) { room in
       var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
-      for byte in text {
+      var index = 0
+      while index <= text.count &- 4 {
+        let (a, b) = (UInt32(value(of: text[index])), UInt32(value(of: text[index &+ 1])))
+        let (c, d) = (UInt32(value(of: text[index &+ 2])), UInt32(value(of: text[index &+ 3])))
+        guard a | b | c | d < 64 else { break }
+        room.store(littleEndian: (a << 26 | b << 20 | c << 14 | d << 8).byteSwapped, at: written)
+        (written, index) = (written &+ 3, index &+ 4)
+      }
+      for byte in text.from(index) {
         let value = value(of: byte)
         guard value < 64 else { continue }
         pending = pending &<< 6 | UInt32(value)

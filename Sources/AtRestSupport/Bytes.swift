@@ -144,6 +144,12 @@ import Foundation
     return length
   }
 
+  /// Does nothing if the integer does not fit there.
+  @inlinable package func store<T: FixedWidthInteger & BitwiseCopyable>(littleEndian value: T, at offset: Int) {
+    guard offset >= 0, offset <= count &- MemoryLayout<T>.size else { return }
+    UnsafeMutableRawPointer(pointer).storeBytes(of: value.littleEndian, toByteOffset: offset, as: T.self)
+  }
+
   package func fill(with byte: UInt8) { memset(pointer, Int32(byte), count) }
 }
 

@@ -4,6 +4,11 @@ package enum Hex {
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
     output.append(atMost: text.count / 2) { room in
       var (written, index) = (0, 0)
+      // Eight digits at a time, for as long as there is no separator.
+      while index <= text.count &- 8, let four = fourBytes(ofDigits: text.littleEndian(UInt64.self, at: index)) {
+        room.store(littleEndian: four, at: written)
+        (written, index) = (written &+ 4, index &+ 8)
+      }
       while index < text.count &- 1 {
         guard text[index].isHexDigit, text[index &+ 1].isHexDigit else {
           index &+= 1
@@ -15,6 +20,17 @@ package enum Hex {
       }
       return written
     }
+  }
+
+  @inline(__always) private static func fourBytes(ofDigits word: UInt64) -> UInt32? {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    let values = (word & (0x0F * ones)) &+ (word >> 6 & ones) &* 9
+    // The digits that those values would be written as must be the ones given, in either case.
+    let isLetter = (values &+ 6 * ones) >> 4 & ones
+    guard values & (0xF0 * ones) == 0, values &+ 0x30 * ones &+ isLetter &* 0x27 == word | isLetter << 5 else { return nil }
+    let pairs = (values &<< 4 | values >> 8) & 0x00FF_00FF_00FF_00FF
+    let quads = (pairs | pairs >> 8) & 0x0000_FFFF_0000_FFFF
+    return UInt32(truncatingIfNeeded: quads | quads >> 16)
   }
 
   package static func encode(_ bytes: some Sequence<UInt8>) -> String {

@@ -13,9 +13,18 @@ package enum TextEncoding: CaseIterable, Sendable {
   /// Recognises UTF-16 or UTF-32 by a byte-order mark, or by a start that is mostly ASCII.
   package init?(ofWideText bytes: Bytes) {
     guard bytes.count >= 4, bytes[0] == 0 || bytes[1] == 0 || bytes[0] & bytes[1] == 0xFE else { return nil }
-    let candidates: [TextEncoding] = [.utf32LittleEndian, .utf32BigEndian, .utf16LittleEndian, .utf16BigEndian]
-    guard let match = candidates.first(where: { $0.fits(bytes.upTo(128)) }) else { return nil }
-    self = match
+    let sample = bytes.upTo(128)
+    if Self.utf32LittleEndian.fits(sample) {
+      self = .utf32LittleEndian
+    } else if Self.utf32BigEndian.fits(sample) {
+      self = .utf32BigEndian
+    } else if Self.utf16LittleEndian.fits(sample) {
+      self = .utf16LittleEndian
+    } else if Self.utf16BigEndian.fits(sample) {
+      self = .utf16BigEndian
+    } else {
+      return nil
+    }
   }
 
   private func fits(_ sample: Bytes) -> Bool {

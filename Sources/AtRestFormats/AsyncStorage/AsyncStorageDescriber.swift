@@ -8,7 +8,7 @@ struct AsyncStorageDescriber: FileDescriber {
 
   func leadingSteps(for store: Store) -> [OwnedStep]? {
     let name = store.main.name
-    guard name.utf8.count == Self.lengthOfName, name.utf8.allSatisfy(\.isHexDigit),
+    guard name.utf8.count == Self.lengthOfName, name.utf8.allSatisfy({ $0.isHexDigit }),
       let manifest = store.neighbours[store.path.parentPath.appendingPath("manifest.json")],
       // A manifest that cannot be read is listed as a gap of its own.
       let keys = try? keys(in: manifest)

@@ -7,6 +7,9 @@ extension Traversal {
 
   @inline(__always) func decode(_ value: Value, store: Store?) throws {
     if value.bytes.count >= Self.shortestDecodable && value.kind != .number && value.kind != .ocr {
+      if value.kind != .bytes && !wantsLeaves && !readers.hasReaders(forFirstByte: value.bytes[0]) {
+        return try TextDecoder(traversal: self).read(value)
+      }
       try decodeByContent(value, store: store)
     } else if wantsLeaves {
       visitor.leaf(value, in: self)
@@ -15,14 +18,14 @@ extension Traversal {
 
   private func decodeByContent(_ value: Value, store: Store?) throws {
     let probe = Probe(bytes: value.bytes, isComplete: true)
-    if store != nil || registry.hasReaders(forFirstByte: value.bytes[0]),
-      let reader = registry.reader(for: probe, store: store),
+    if store != nil || readers.hasReaders(forFirstByte: value.bytes[0]),
+      let reader = readers.reader(for: probe, store: store),
       try attempt(reader, { try reader.read(value.bytes, store: store, with: self) })
     {
       return
     }
     let isText = value.isText
-    if !isText, let reader = registry.guess(for: probe) {
+    if !isText, let reader = readers.guess(for: probe) {
       var wasRead = false
       try guessing(if: reader.signature == .guess) {
         wasRead = try attempt(reader) { try reader.read(value.bytes, store: nil, with: self) }
@@ -30,6 +33,13 @@ extension Traversal {
       if wasRead { return }
     }
     try decodeUnstructured(value, isText: isText)
+  }
+
+  /// Whether some decoded bytes are noise, in which there is nothing to decode and nothing for the visitor.
+  /// Every id and URL decodes to such bytes, and this spares them the rest of the way.
+  func isInert(_ bytes: Bytes) -> Bool {
+    !bytes.looksLikeText && !Carver.mayFindSomething(in: bytes) && !visitor.mayWant(bytes)
+      && !readers.knows(Probe(bytes: bytes, isComplete: true))
   }
 
   /// Looks in bytes of no known format for text, encoded runs and compressed streams.
@@ -56,7 +66,7 @@ extension Traversal {
 
   /// Runs `body` one layer down. Past the limit it lists a gap instead.
   @inline(__always) package func nested(_ body: () throws -> Void) throws {
-    guard layers < context.limits.layers else { return reportTooManyLayers() }
+    guard layers < mostLayers else { return reportTooManyLayers() }
     layers += 1
     defer { layers -= 1 }
     try body()

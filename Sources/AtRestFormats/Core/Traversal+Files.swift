@@ -91,7 +91,7 @@ extension Traversal {
     }
     let reader = try withBuffer { head in
       try source.read(at: 0, count: 64 << 10, appendingTo: head)
-      return registry.reader(for: Probe(bytes: head.bytes, isComplete: false), store: input.store)
+      return readers.reader(for: Probe(bytes: head.bytes, isComplete: false), store: input.store)
     }
     guard let reader = reader as? any SeekingReader else {
       return try read(SourceStream(source), as: input, size: source.size, unclaimed: &unclaimed)
@@ -114,8 +114,8 @@ extension Traversal {
         return try readWhole(buffer.bytes, as: input, unclaimed: &unclaimed)
       }
       let probe = Probe(bytes: buffer.bytes, isComplete: false)
-      let known = registry.reader(for: probe, store: input.store)
-      let reader = known ?? (buffer.bytes.looksLikeText ? nil : registry.guess(for: probe))
+      let known = readers.reader(for: probe, store: input.store)
+      let reader = known ?? (buffer.bytes.looksLikeText ? nil : readers.guess(for: probe))
       if let reader = reader as? any StreamingReader {
         try readStreaming(stream.resumed(after: buffer.bytes), with: reader, as: input)
       } else if let reader {
@@ -130,7 +130,7 @@ extension Traversal {
   private func readWhole(_ bytes: Bytes, as input: Input, unclaimed: inout [String: Entry]) throws {
     let value = Value(bytes, .bytes, origin: input.origin)
     guard !unclaimed.isEmpty,
-      let reader = registry.reader(for: Probe(bytes: bytes, isComplete: true), store: input.store)
+      let reader = readers.reader(for: Probe(bytes: bytes, isComplete: true), store: input.store)
     else {
       return try visit(value) { try decode(value, store: input.store) }
     }

@@ -9,8 +9,7 @@ package struct ReadProblem: Sendable {
 
 /// Walks one store at a time. Readers hand it values; it shows each to the visitor and then decodes it further.
 package final class Traversal {
-  /// Bounds recursion in readers. Real documents stay far below it.
-  package static let deepestTrail = 1000
+  package static let deepestTrail = Trail.capacity
   /// A store's further problems add nothing for a reader of the report.
   private static let mostProblemsOfAKind = 5
 
@@ -20,14 +19,20 @@ package final class Traversal {
   /// Whether `integer` and `real` do anything. A reader may skip the work of reading numbers if not.
   package let wantsNumbers: Bool
   let wantsLeaves: Bool
+  private let wantsEveryValue: Bool
+  // Copied out of the context, because threads that retain one shared object slow each other down.
+  let readers: ReaderTable
+  let mostLayers: Int
 
   // These are touched for every value, where run-time exclusivity checks would cost more than the work.
-  @exclusivity(unchecked) package private(set) var trail: [Step] = []
+  @exclusivity(unchecked) package private(set) var trail = Trail()
   @exclusivity(unchecked) var budget: Budget
   @exclusivity(unchecked) var layers = 0
   @exclusivity(unchecked) var buffers = ScratchBuffers()
   /// The visitor's handle for the innermost value that a reader is at work on.
   @exclusivity(unchecked) package internal(set) var currentHandle: Int?
+  /// Bytes in which the visitor has said that there is nothing for it, so that it need not hear of any piece of them.
+  @exclusivity(unchecked) private var cleanBytes = Bytes.empty
   /// Whether the current value is no longer part of the store's live data.
   @exclusivity(unchecked) package private(set) var isDeleted = false
   /// Whether the current value comes from a decoding that may be a coincidence.
@@ -36,6 +41,8 @@ package final class Traversal {
   /// About the store that is being walked, or was last.
   package internal(set) var remarks = StoreRemarks()
   var storeKey: StoreKey?
+  /// Where a short encoded run is decoded to see whether it is worth a visit.
+  let trialBuffer = ByteBuffer()
   var problems: [ReadProblem] = []
   var largeBytesHeld = 0
 
@@ -45,13 +52,19 @@ package final class Traversal {
     registry = context.registry
     wantsNumbers = visitor.wantsNumbers
     wantsLeaves = visitor.wantsLeaves
+    wantsEveryValue = visitor.wantsEveryValue
+    readers = ReaderTable(context.registry.readers)
+    mostLayers = context.limits.layers
     budget = Budget(storedSize: 0, limits: context.limits)
   }
+
+  deinit { trail.deallocate() }
 
   /// A traversal at the same place, for another thread.
   func fork(storedSize: Int) -> Traversal {
     let fork = Traversal(context: context, visitor: visitor.fork())
-    (fork.trail, fork.layers, fork.isDeleted, fork.isGuess) = (trail, layers, isDeleted, isGuess)
+    for step in trail { _ = fork.trail.push(step) }
+    (fork.layers, fork.isDeleted, fork.isGuess) = (layers, isDeleted, isGuess)
     fork.currentHandle = 0
     fork.budget = Budget(storedSize: storedSize, limits: context.limits)
     return fork
@@ -61,16 +74,16 @@ package final class Traversal {
 
   /// Runs `body` one step further along the trail.
   @inline(__always) package func at(_ step: Step, _ body: () throws -> Void) throws {
+    let depth = trail.endIndex
     try push(step)
-    defer { trail.removeLast() }
+    defer { trail.truncate(to: depth) }
     try body()
   }
 
   /// For a reader that does not recurse. It must `unwind` before it returns or throws.
   @inline(__always) package func push(_ step: Step) throws {
-    guard trail.count < Self.deepestTrail else { throw Self.tooDeep() }
     try budget.visit(byteCount: 0)
-    trail.append(step)
+    guard trail.push(step) else { throw Self.tooDeep() }
   }
 
   /// The key that the current value is directly under, or whose array it is in.
@@ -81,7 +94,7 @@ package final class Traversal {
   }
 
   package func unwind(toDepth depth: Int) {
-    trail.removeLast(max(0, trail.count - depth))
+    trail.truncate(to: depth)
   }
 
   @inline(never) private static func tooDeep() -> ReadError {
@@ -149,17 +162,25 @@ package final class Traversal {
   /// Hands over a value that the caller decodes itself in `contents`, such as a database page.
   /// A match in it is reported here only if nothing in `contents` explains it.
   @inline(__always) package func visit(_ value: Value, contents: () throws -> Void) throws {
+    let (outerHandle, outerClean) = (currentHandle, cleanBytes)
     // Opened before it is paid for, so that raw bytes are searched even when the budget is spent.
-    let outer = currentHandle
-    let handle = visitor.open(value, in: self)
-    currentHandle = handle
+    currentHandle = outerClean.isEmpty || outerClean.offset(of: value.bytes) == nil ? open(value) : nil
+    let isOpen = currentHandle != nil
     defer {
-      currentHandle = outer
-      if handle != nil { visitor.close(in: self) }
+      (currentHandle, cleanBytes) = (outerHandle, outerClean)
+      if isOpen { closeValue() }
     }
     try budget.visit(byteCount: value.bytes.count)
     try contents()
   }
+
+  private func open(_ value: Value) -> Int? {
+    let handle = visitor.open(value, in: self)
+    if !wantsEveryValue && (handle == nil || visitor.isOpenValueClean) { cleanBytes = value.bytes }
+    return handle
+  }
+
+  func closeValue() { visitor.close(in: self) }
 
   /// Pays for work that hands over no value, such as following references.
   package func spend(byteCount: Int) throws { try budget.visit(byteCount: byteCount) }

@@ -54,9 +54,15 @@ package protocol ValueVisitor: AnyObject {
   var wantsNumbers: Bool { get }
   /// Whether `leaf` is worth calling.
   var wantsLeaves: Bool { get }
+  /// Whether it must hear even of a value that lies in bytes where it found nothing.
+  var wantsEveryValue: Bool { get }
+  /// Whether nothing was found in the value that was opened last.
+  var isOpenValueClean: Bool { get }
   /// The most bytes that one match can span.
   var longestMatch: Int { get }
 
+  /// A quick test of bytes that can be decoded no further. If it fails, they are not handed over.
+  func mayWant(_ bytes: Bytes) -> Bool
   /// Starts a value, and returns a handle for it unless it needs no `close`.
   func open(_ value: Value, in traversal: Traversal) -> Int?
   /// Adds more raw bytes to an open value: a sidecar, or the next piece of a large file.
@@ -76,6 +82,9 @@ package protocol ValueVisitor: AnyObject {
 
 /// A visitor that only looks at leaves needs none of these.
 extension ValueVisitor {
+  package var wantsEveryValue: Bool { true }
+  package var isOpenValueClean: Bool { false }
+  package func mayWant(_ bytes: Bytes) -> Bool { true }
   package func open(_ value: Value, in traversal: Traversal) -> Int? { nil }
   package func include(_ raw: Value, seam: Int?, inValue handle: Int) {}
   package func liveValuesAreComplete(inValue handle: Int) {}

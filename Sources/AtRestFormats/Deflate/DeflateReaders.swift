@@ -72,15 +72,27 @@ struct RawDeflateReader: DeflateReader {
   private static func couldStartBlock(_ bytes: Bytes) -> Bool {
     let isLast = bytes[0] & 1 == 1
     // Short data is a single block, unless its writer flushed it.
-    let endsWithFlush = (4...9).contains { bytes.bigEndian(UInt32.self, at: bytes.count - $0) == 0xFFFF }
-    guard isLast || bytes.count > 256 || endsWithFlush else { return false }
+    guard isLast || bytes.count > 256 || bytes.bigEndian(UInt32.self, at: bytes.count - 4) == 0xFFFF
+      || bytes.bigEndian(UInt32.self, at: bytes.count - 6) == 0xFFFF || bytes.bigEndian(UInt32.self, at: bytes.count - 9) == 0xFFFF
+    else { return false }
     switch bytes[0] >> 1 & 3 {
     case 0: return bytes.littleEndian(UInt16.self, at: 1) == ~bytes.littleEndian(UInt16.self, at: 3)
     // The seven zero bits that end a block of fixed codes, and the padding, reach into the last byte.
     case 1: return !isLast || bytes.count >= 64 || bytes[bytes.count - 1] == 0
-    case 2: return bytes.count >= 16 && bytes[0] >> 3 < 30 && bytes[1] & 31 < 30
+    case 2: return bytes[0] >> 3 < 30 && bytes[1] & 31 < 30 && hasCompleteLengthCode(bytes)
     default: return false
     }
+  }
+
+  /// A dynamic block starts with a Huffman code for its code lengths, which must use up its code space exactly.
+  private static func hasCompleteLengthCode(_ bytes: Bytes) -> Bool {
+    let count = Int(bytes.littleEndian(UInt32.self, at: 0) >> 13 & 15) + 4
+    var (lengths, space) = (bytes.littleEndian(UInt64.self, at: 2) >> 1, 0)
+    for _ in 0..<count {
+      space &+= (128 &>> Int(lengths & 7)) & 127
+      lengths >>= 3
+    }
+    return space == 128
   }
 }
 

@@ -37,7 +37,7 @@ struct MMKVEvidence {
     bits += Self.bitsPerMatchingByte - 1 + Self.bitsPerCharacter * Double(entry.key.count)
     if entry.value.starts(with: "bplist") { bits += 6 * Self.bitsPerMatchingByte }
     guard let string = entry.anyString else { return }
-    let characters = string.upTo(32).skip(from: 0, while: \.isPrintable)
+    let characters = string.upTo(32).skip(from: 0, while: { $0.isPrintable })
     let lengthSize = entry.value.offset(of: string) ?? 1
     bits += Self.bitsPerMatchingByte * Double(lengthSize) - 1 + Self.bitsPerCharacter * Double(characters)
   }

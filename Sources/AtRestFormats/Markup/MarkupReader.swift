@@ -40,7 +40,7 @@ struct MarkupStart {
   private let rest: Bytes
 
   init?(_ text: Bytes) {
-    let start = text.skip(from: 0, while: \.isWhitespace)
+    let start = text.skip(from: 0, while: { $0.isWhitespace })
     guard text[start] == "<" else { return nil }
     var scanner = MarkupScanner(text.from(start))
     var (isDeclared, hasHTMLType) = (false, false)
@@ -67,7 +67,7 @@ struct MarkupStart {
 
   /// Whether its first attribute is `name="value"`.
   var hasQuotedAttribute: Bool {
-    let first = attributes.skip(from: 0, while: \.isWhitespace)
+    let first = attributes.skip(from: 0, while: { $0.isWhitespace })
     let sign = attributes.skip(from: first, while: MarkupScanner.isInName)
     return sign > first && attributes[sign] == "=" && (attributes[sign + 1] == "\"" || attributes[sign + 1] == "'")
   }

@@ -103,9 +103,9 @@ struct MarkupAttributes: Sequence, IteratorProtocol {
     guard start < text.count, text[start] != ">" else { return nil }
     position = text.skip(from: start + 1) { !$0.isWhitespace && $0 != "=" && $0 != ">" }
     let name = text.slice(start, position)
-    let sign = text.skip(from: position, while: \.isWhitespace)
+    let sign = text.skip(from: position, while: { $0.isWhitespace })
     guard text[sign] == "=" else { return (name, nil) }
-    let first = text.skip(from: sign + 1, while: \.isWhitespace)
+    let first = text.skip(from: sign + 1, while: { $0.isWhitespace })
     guard text[first] == "\"" || text[first] == "'" else {
       position = text.skip(from: first) { !$0.isWhitespace && $0 != ">" }
       return (name, text.slice(first, position))

@@ -42,7 +42,7 @@ enum OpenStepEscapes {
   /// `\U` and up to four hex digits.
   private static func codeUnit(_ text: Bytes) -> (unit: UInt32, length: Int)? {
     guard text[0] == "\\", text[1].lowercased == "u", text[2].isHexDigit else { return nil }
-    let end = text.upTo(6).skip(from: 2, while: \.isHexDigit)
+    let end = text.upTo(6).skip(from: 2, while: { $0.isHexDigit })
     return (text.slice(2, end).reduce(0) { $0 << 4 | UInt32($1.hexValue) }, end)
   }
 }

@@ -23,7 +23,7 @@ struct OpenStepReader: FormatReader {
   }
 
   private static func hasMarkedStart(_ text: Bytes) -> Bool {
-    let start = text.skip(from: 0, while: \.isWhitespace)
+    let start = text.skip(from: 0, while: { $0.isWhitespace })
     switch text[start] {
     case "{", "(", "\"": return true
     case "/": return text[start + 1] == "*" || text[start + 1] == "/"

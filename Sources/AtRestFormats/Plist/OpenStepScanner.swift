@@ -32,7 +32,7 @@ struct OpenStepScanner {
   }
 
   mutating func next() -> Token {
-    position = text.skip(from: position, while: \.isWhitespace)
+    position = text.skip(from: position, while: { $0.isWhitespace })
     guard position < text.count else { return .end(isClean: true) }
     let rest = text.from(position)
     switch rest[0] {
@@ -60,7 +60,7 @@ struct OpenStepScanner {
   }
 
   private static func startsDataDescription(_ text: Bytes) -> Bool {
-    text.starts(with: "{length = ") && text.from(text.skip(from: 10, while: \.isDigit)).starts(with: ", bytes = ")
+    text.starts(with: "{length = ") && text.from(text.skip(from: 10, while: { $0.isDigit })).starts(with: ", bytes = ")
   }
 
   private mutating func take(skipping opener: Int, until closer: StaticString, as token: (Bytes) -> Token) -> Token {

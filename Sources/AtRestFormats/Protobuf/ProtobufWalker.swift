@@ -76,7 +76,7 @@ struct ProtobufWalker {
     let probe = Probe(bytes: payload, isComplete: true)
     let isAmbiguous = !shape.hasText && payload.count <= Self.longestAmbiguousPayload
     let rival =
-      traversal.registry.reader(for: probe, store: nil) ?? (isAmbiguous ? traversal.registry.guess(for: probe) : nil)
+      traversal.readers.reader(for: probe, store: nil) ?? (isAmbiguous ? traversal.readers.guess(for: probe) : nil)
     return rival == nil || rival is ProtobufReader
   }
 }

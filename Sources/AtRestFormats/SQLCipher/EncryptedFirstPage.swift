@@ -61,7 +61,7 @@ struct EncryptedFirstPage: Sendable {
   private static func rawKey(spelledBy text: [UInt8]) -> [UInt8]? {
     let digits = Array(text.dropFirst(2).dropLast())
     guard digits.count == 2 * keySize || digits.count == 2 * (keySize + saltSize),
-      text[0] | 0x20 == "x", text[1] == "'", text[text.count - 1] == "'", digits.allSatisfy(\.isHexDigit)
+      text[0] | 0x20 == "x", text[1] == "'", text[text.count - 1] == "'", digits.allSatisfy({ $0.isHexDigit })
     else { return nil }
     let raw = ByteBuffer()
     digits.withBytes { Hex.decode($0, into: raw) }

@@ -17,11 +17,8 @@ struct Carver {
     let bytes = value.bytes
     var (position, covered) = (0, 0)
     while position <= bytes.count - 8 {
-      let word = bytes.littleEndian(UInt64.self, at: position)
-      position &+= 8
-      // Adding 0x60 sets the top bit of each byte from the space upwards.
-      let topBits: UInt64 = 0x8080_8080_8080_8080
-      guard word & topBits == 0, (word &+ 0x6060_6060_6060_6060) & topBits == topBits else { continue }
+      position = bytes.skippingUnprintable(from: position) &+ 8
+      guard Self.isPrintable(word: bytes.littleEndian(UInt64.self, at: position &- 8)) else { continue }
       let start = covered + bytes.from(covered).skipBack(from: position - covered, while: { $0.isPrintable })
       covered = endOfText(in: bytes, from: position)
       position = covered
@@ -42,35 +39,58 @@ struct Carver {
   }
 
   func readCompressedStreams(in value: Value) throws {
-    try readStreams(in: value, GzipReader.self, firstByte: 0x1F) { GzipReader.hasSignature($0) && $0[3] < 0x20 }
-    try readStreams(in: value, ZlibReader.self, firstByte: 0x78) {
-      guard ZlibReader.hasHeader($0) else { return false }
-      let trial = DeflateTrial($0, framing: .zlib)
-      return trial.status == .finished || trial.isPlausibleStart
+    // A stream at the very start has been through its own reader.
+    var position = value.origin.offset == 0 && value.kind == .bytes && !traversal.isDeleted ? 1 : 0
+    while position < value.bytes.count {
+      let start = value.bytes.nextDeflateHeader(from: position)
+      let rest = value.bytes.from(start)
+      position = start + 1
+      if GzipReader.hasSignature(rest) && rest[3] < 0x20 {
+        position = try max(position, readStream(GzipReader.self, in: value, at: start))
+      } else if rest[0] == 0x78 && ZlibReader.hasHeader(rest) {
+        let trial = DeflateTrial(rest, framing: .zlib)
+        try traversal.spend(byteCount: trial.consumed)
+        guard trial.status == .finished || trial.isPlausibleStart else { continue }
+        position = try max(position, readStream(ZlibReader.self, in: value, at: start))
+      }
     }
   }
 
-  private func readStreams<Reader: DeflateReader>(
-    in value: Value, _: Reader.Type, firstByte: UInt8, where isStart: (Bytes) -> Bool
-  ) throws {
-    // A stream at the very start has been through its own reader.
-    var position = value.origin.offset == 0 && value.kind == .bytes && !traversal.isDeleted ? 1 : 0
-    while let start = value.bytes.firstIndex(of: firstByte, from: position) {
-      position = start + 1
-      guard isStart(value.bytes.from(start)) else { continue }
-      let stream = InflatingStream(Reader.framing, borrowing: value.bytes.from(start))
-      var isWhole = false
-      try traversal.at(.position("binary", "offset", value.origin.offset + start)) {
-        try traversal.at(.layer(Reader.layer)) {
-          try traversal.guessing {
-            try traversal.nested { isWhole = try traversal.tolerating { try traversal.stream(stream) } }
-          }
+  /// Returns where to go on. A broken stream may have run on into the start of a sound one, so it is not passed over.
+  private func readStream<Reader: DeflateReader>(_: Reader.Type, in value: Value, at start: Int) throws -> Int {
+    let stream = InflatingStream(Reader.framing, borrowing: value.bytes.from(start))
+    var isWhole = false
+    try traversal.at(.position("binary", "offset", value.origin.offset + start)) {
+      try traversal.at(.layer(Reader.layer)) {
+        try traversal.guessing {
+          try traversal.nested { isWhole = try traversal.tolerating { try traversal.stream(stream) } }
         }
       }
-      let end = value.bytes.count - stream.unread.count
-      try traversal.spend(byteCount: end - start)
-      // A broken stream may have run on into the start of a sound one.
-      if isWhole { position = max(position, end) }
     }
+    let end = value.bytes.count - stream.unread.count
+    try traversal.spend(byteCount: end - start)
+    return isWhole ? end : start
+  }
+
+  /// A quick test of a few bytes: whether they have a stretch of text, or a stream's header with room behind it.
+  static func mayFindSomething(in bytes: Bytes) -> Bool {
+    guard bytes.count >= shortestText else { return false }
+    var position = 0
+    while position <= bytes.count &- 8 {
+      if isPrintable(word: bytes.littleEndian(UInt64.self, at: position)) { return true }
+      position &+= 8
+    }
+    position = bytes.nextDeflateHeader(from: 0)
+    while position < bytes.count &- 8 {
+      if bytes[position] == 0x1F || bytes[position] == 0x78 { return true }
+      position &+= 1
+    }
+    return false
+  }
+
+  /// Adding 0x60 sets the top bit of each byte from the space upwards.
+  @inline(__always) private static func isPrintable(word: UInt64) -> Bool {
+    let topBits: UInt64 = 0x8080_8080_8080_8080
+    return word & topBits == 0 && (word &+ 0x6060_6060_6060_6060) & topBits == topBits
   }
 }

@@ -7,6 +7,8 @@ struct EncodedRuns {
   static let shortestHex = 16
   /// Eight bytes in two groups, as `NSData` prints them.
   static let shortestSpacedHex = 17
+  /// Runs up to this long are first decoded on trial. Longer ones are seldom noise.
+  private static let longestTrial = 128
   /// How far into a run a prefix such as a URL's path may reach.
   private static let longestPrefix = 256
 
@@ -15,20 +17,13 @@ struct EncodedRuns {
   static func isHexSeparator(_ byte: UInt8) -> Bool { byte == " " || byte == ":" || byte == "-" }
 
   func readRuns(in text: Bytes) throws {
-    var start = 0
-    while start + Self.shortestBase64 <= text.count {
-      // Looking back from where the shortest run would end passes over most words.
-      let window = text.slice(start, start + Self.shortestBase64)
-      let runStart = window.skipBack(from: window.count, while: Base64.isDigit)
-      guard runStart == 0 else {
-        start += runStart
-        continue
-      }
-      let end = text.skip(from: start + Self.shortestBase64, while: Base64.isDigit)
+    var position = 0
+    while let run = text.firstRun(ofAtLeast: Self.shortestBase64, from: position, in: { $0.base64 }) {
+      let (start, end) = (run.lowerBound, run.upperBound)
       let isJWT = text.from(start).starts(with: "eyJ") && (text[start - 1] == "." || text[end] == ".")
       let name = text[start - 1] == "=" ? text.nameAssigned(before: start) : nil
       try readRun(text.slice(start, end), as: isJWT ? "JWT" : "base64", name: name ?? .empty)
-      start = end + 1
+      position = end + 1
     }
   }
 
@@ -54,74 +49,71 @@ struct EncodedRuns {
         position = text.skip(from: groupStart, while: { $0.isHexDigit })
       }
       if groups > 1 && end - start >= Self.shortestSpacedHex {
-        try decode(text.slice(start, end), as: "hex", name: .empty, Hex.decode)
+        try decode(text.slice(start, end), as: "hex", name: .empty, isHex: true)
       }
     }
   }
 
   private func readRun(_ run: Bytes, as label: StaticString, name: Bytes) throws {
+    var hex = run.firstRun(ofAtLeast: Self.shortestHex, from: 0) { $0.hex }
     // Real base64 of this length is all hex digits once in 25 million times.
-    if run.count >= Self.shortestHex, run.skip(from: 0, while: { $0.isHexDigit }) == run.count {
-      return try readHex(run, name: name)
+    if hex?.count != run.count {
+      try decode(run, as: label, name: name, isHex: false)
+      if let start = Self.startAfterPrefix(in: run) { try decode(run.from(start), as: label, name: name, isHex: false) }
     }
-    try decode(run, as: label, name: name, Base64.decode)
-    if let start = Self.startAfterPrefix(in: run) { try decode(run.from(start), as: label, name: name, Base64.decode) }
-    var position = 0
-    while position + Self.shortestHex <= run.count {
-      let last = run.slice(position, position + Self.shortestHex).skipBack(
-        from: Self.shortestHex, while: { $0.isHexDigit })
-      guard last == 0 else {
-        position += last
-        continue
-      }
-      let end = run.skip(from: position, while: { $0.isHexDigit })
-      try readHex(run.slice(position, end), name: name)
-      position = end + 1
+    while let digits = hex {
+      try readHex(run.slice(digits.lowerBound, digits.upperBound), name: name)
+      hex = run.firstRun(ofAtLeast: Self.shortestHex, from: digits.upperBound) { $0.hex }
     }
   }
 
   private func readHex(_ run: Bytes, name: Bytes) throws {
-    try decode(run, as: "hex", name: name, Hex.decode)
+    try decode(run, as: "hex", name: name, isHex: true)
     // One digit is a neighbour's, and it may be the first.
-    if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, Hex.decode) }
+    if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, isHex: true) }
   }
 
   /// Where the real base64 starts, if a word or a path seems to be glued to its front.
   private static func startAfterPrefix(in run: Bytes) -> Int? {
     guard run.count >= 20, !startsKnownFormat(run) else { return nil }
-    for start in 1..<min(longestPrefix, run.count - shortestBase64) where startsKnownFormat(run.from(start)) {
-      return start
+    var start = 1
+    while start < min(longestPrefix, run.count - shortestBase64) {
+      if startsKnownFormat(run.from(start)) { return start }
+      start &+= 1
     }
     // Text is known by its end, which decodes to ASCII at one alignment only.
-    return (1...3).first { shift in
-      let end = shift + (run.count - shift) / 4 * 4
-      return stride(from: end - 16, to: end, by: 4).allSatisfy { decodesToText(run.from($0)) }
+    for shift in 1..<4 {
+      let end = run.from(shift + (run.count - shift) / 4 * 4 - 16)
+      if decodesToText(end), decodesToText(end.from(4)), decodesToText(end.from(8)), decodesToText(end.from(12)) { return shift }
     }
+    return nil
   }
 
   /// Knows JSON, gzip, a binary plist, XML and zip by their first characters in base64.
-  private static func startsKnownFormat(_ run: Bytes) -> Bool {
-    switch run[0] {
-    case "e": run.starts(with: "eyJ") && run[3].isLetter
-    case "H": run.starts(with: "H4sI")
-    case "Y": run.starts(with: "YnBsaXN0")
-    case "P": run.starts(with: "PD94bW")
-    case "U": run.starts(with: "UEsDB")
-    default: false
+  @inline(__always) private static func startsKnownFormat(_ run: Bytes) -> Bool {
+    // One load and a few comparisons that almost never hold, where a switch on the first byte would be mispredicted.
+    let start = run.bigEndian(UInt32.self, at: 0)
+    func isStart(of text: StaticString) -> Bool { start == Bytes(text).bigEndian(UInt32.self, at: 0) && run.starts(with: text) }
+    return (start >> 8 == Bytes("eyJ?").bigEndian(UInt32.self, at: 0) >> 8 && run[3].isLetter) || isStart(of: "H4sI")
+      || isStart(of: "YnBsaXN0") || isStart(of: "PD94bW") || isStart(of: "UEsDB")
+  }
+
+  @inline(__always) private static func decodesToText(_ group: Bytes) -> Bool {
+    let (first, second, third) = (Base64.value(of: group[0]), Base64.value(of: group[1]), Base64.value(of: group[2]))
+    return (first &<< 2 | second >> 4).isPrintable && (second &<< 4 | third >> 2).isPrintable
+      && (third &<< 6 | Base64.value(of: group[3])).isPrintable
+  }
+
+  private func decode(_ run: Bytes, as label: StaticString, name: Bytes, isHex: Bool) throws {
+    func fill(_ buffer: ByteBuffer) { isHex ? Hex.decode(run, into: buffer) : Base64.decode(run, into: buffer) }
+    if run.count <= Self.longestTrial {
+      traversal.trialBuffer.removeAll()
+      fill(traversal.trialBuffer)
+      if traversal.isInert(traversal.trialBuffer.bytes) { return }
     }
-  }
-
-  private static func decodesToText(_ group: Bytes) -> Bool {
-    let bits = (0..<4).reduce(UInt32(0)) { $0 << 6 | UInt32(Base64.value(of: group[$1])) }
-    return (0..<3).allSatisfy { UInt8(truncatingIfNeeded: bits >> (8 * $0)).isPrintable }
-  }
-
-  @inline(__always)
-  private func decode(_ run: Bytes, as label: StaticString, name: Bytes, _ decoder: (Bytes, ByteBuffer) -> Void) throws
-  {
     try traversal.at(.encoding(label, note: name)) {
       try traversal.guessing {
-        try traversal.nested { try traversal.decoded { decoder(run, $0) } }
+        try traversal.nested { try traversal.decoded(fill) }
       }
     }
   }

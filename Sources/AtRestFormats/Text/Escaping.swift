@@ -1,14 +1,14 @@
 import AtRestSupport
 
 /// A way of writing some characters of a text as sequences of others.
-enum Escaping: CaseIterable {
+enum Escaping: UInt8, CaseIterable {
   /// As in JSON, JavaScript, C and Objective-C descriptions.
-  case backslash
+  case backslash = 1
   /// XML and HTML character references.
-  case entities
+  case entities = 2
   /// As in URLs. A `+` stays, since it may belong to base64; seeds are also looked for with `+` for the space.
-  case percent
-  case quotedPrintable
+  case percent = 4
+  case quotedPrintable = 8
 
   var name: StaticString {
     switch self {

@@ -8,6 +8,7 @@ struct TextDecoder {
     let text = value.bytes
     if text.count <= 512 {
       let survey = TextSurvey(text)
+      if survey.isPlain { return }
       if !survey.hasNewline { return try readLine(text, survey) }
     } else if value.kind == .bytes, text.firstIndex(of: 0) != nil {
       // Only its start is text.

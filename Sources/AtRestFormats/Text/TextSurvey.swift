@@ -1,72 +1,51 @@
 import AtRestSupport
 
-/// Which decodable things some text may hold, learnt in one pass without a branch.
-///
-/// It is the shift-and method: each thing is a short sequence of byte classes with a range of bits to itself.
+/// Which decodable things some text may hold, learnt in one quick pass. Most text holds none.
 struct TextSurvey {
-  private struct Pattern {
-    let firstBit: Int
-    let length: Int
+  private(set) var hasBase64Run = false
+  private(set) var hasSpacedHex = false
+  private(set) var hasNewline = false
+  private(set) var hasJSONObject = false
+  /// A bit for each `Escaping`.
+  private var escapings: UInt8 = 0
 
-    var lastBit: UInt64 { 1 &<< UInt64(firstBit + length - 1) }
+  @inline(__always) init(_ text: Bytes) {
+    var (base64Runs, hexRuns, hexGroups) = (UInt64(0), UInt64(0), UInt64(0))
+    var block = 0
+    while true {
+      let classes = ByteClasses(text.from(block))
+      base64Runs |= classes.base64.startsOfRuns(ofAtLeast: EncodedRuns.shortestBase64)
+      hexRuns |= (classes.hex | classes.hexSeparator).startsOfRuns(ofAtLeast: EncodedRuns.shortestSpacedHex)
+      hexGroups |= classes.hex & classes.hex >> 1 & classes.hexSeparator >> 2
+      if classes.marker != 0 { note(markers: classes.marker, in: text.from(block)) }
+      if block &+ ByteClasses.width >= text.count { break }
+      block &+= ByteClasses.stride
+    }
+    (hasBase64Run, hasSpacedHex) = (base64Runs != 0, hexRuns != 0 && hexGroups != 0)
   }
 
-  private static var base64Run: Pattern { Pattern(firstBit: 0, length: EncodedRuns.shortestBase64) }
-  private static var spacedHex: Pattern { Pattern(firstBit: 16, length: EncodedRuns.shortestSpacedHex) }
-  private static var percent: Pattern { Pattern(firstBit: 40, length: 3) }
-  private static var entity: Pattern { Pattern(firstBit: 43, length: 3) }
-  private static var backslash: Pattern { Pattern(firstBit: 46, length: 1) }
-  private static var newline: Pattern { Pattern(firstBit: 47, length: 1) }
-  private static var jsonObject: Pattern { Pattern(firstBit: 48, length: 2) }
-  private static var quotedPrintable: Pattern { Pattern(firstBit: 50, length: 4) }
-
-  private static let classes: [(Pattern, @Sendable (Int, UInt8) -> Bool)] = [
-    (base64Run, { Base64.isDigit($1) }),
-    (spacedHex, { $1.isHexDigit || EncodedRuns.isHexSeparator($1) }),
-    (percent, { $0 == 0 ? $1 == "%" : $1.isHexDigit }),
-    (entity, { $0 == 0 ? $1 == "&" : $1 == "#" || $1.isAlphanumeric }),
-    (backslash, { $1 == "\\" }),
-    (newline, { $1 == "\n" }),
-    (jsonObject, { $0 == 0 ? $1 == "{" : $1 == "\"" || $1 == " " }),
-    (quotedPrintable, { $0 % 3 == 0 ? $1 == "=" : $1.isHexDigit }),
-  ]
-
-  private static let firstBits = classes.reduce(UInt64(0)) { $0 | 1 << $1.0.firstBit }
-
-  /// For each byte, the positions of the patterns at which it is allowed.
-  private static let allowed: [UInt64] = (0...255).map { byte in
-    classes.reduce(0) { bits, entry in
-      (0..<entry.0.length).reduce(bits) { entry.1($1, byte) ? $0 | 1 << (entry.0.firstBit + $1) : $0 }
+  private mutating func note(markers: UInt64, in text: Bytes) {
+    var rest = markers
+    while rest != 0 {
+      let here = text.from(rest.trailingZeroBitCount)
+      rest &= rest &- 1
+      let isHexPair = here[1].isHexDigit && here[2].isHexDigit
+      switch here[0] {
+      case "\\": note(.backslash)
+      case "\n": hasNewline = true
+      case "{": if here[1] == "\"" || here[1] == " " { hasJSONObject = true }
+      case "&": if here[1] == "#" || here[1].isAlphanumeric { note(.entities) }
+      case "%": if isHexPair { note(.percent) }
+      // A lone `=41` is far more often a number in a query.
+      default: if isHexPair && here[3] == "=" { note(.quotedPrintable) }
+      }
     }
   }
 
-  private let reached: UInt64
+  private mutating func note(_ escaping: Escaping) { escapings |= escaping.rawValue }
 
-  init(_ text: Bytes) {
-    let (allowed, firstBits) = (Self.allowed, Self.firstBits)
-    var (state, reached) = (UInt64(0), UInt64(0))
-    precondition(allowed.count == 256, "spares the loop its bounds check")
-    for byte in text {
-      state = (state &<< 1 | firstBits) & allowed[Int(byte)]
-      reached |= state
-    }
-    self.reached = reached
-  }
+  var hasEscapes: Bool { escapings != 0 }
+  var isPlain: Bool { !(hasBase64Run || hasSpacedHex || hasNewline || hasJSONObject || hasEscapes) }
 
-  private func has(_ pattern: Pattern) -> Bool { reached & pattern.lastBit != 0 }
-
-  var hasBase64Run: Bool { has(Self.base64Run) }
-  var hasSpacedHex: Bool { has(Self.spacedHex) }
-  var hasNewline: Bool { has(Self.newline) }
-  var hasJSONObject: Bool { has(Self.jsonObject) }
-  var hasEscapes: Bool { has(Self.backslash) || has(Self.entity) || has(Self.percent) || has(Self.quotedPrintable) }
-
-  func mayHold(_ escaping: Escaping) -> Bool {
-    switch escaping {
-    case .backslash: has(Self.backslash)
-    case .entities: has(Self.entity)
-    case .percent: has(Self.percent)
-    case .quotedPrintable: has(Self.quotedPrintable)
-    }
-  }
+  func mayHold(_ escaping: Escaping) -> Bool { escapings & escaping.rawValue != 0 }
 }

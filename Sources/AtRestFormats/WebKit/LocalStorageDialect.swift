@@ -38,6 +38,6 @@ struct LocalStorageDialect: SQLiteDialect {
       bytes[$0 + 1] == 0 && bytes[$0] < 0x20 && !bytes[$0].isWhitespace
     }
     guard !hasControls else { return false }
-    return bytes[1] == 0 || traversal.registry.reader(for: Probe(bytes: bytes, isComplete: true), store: nil) == nil
+    return bytes[1] == 0 || traversal.readers.reader(for: Probe(bytes: bytes, isComplete: true), store: nil) == nil
   }
 }

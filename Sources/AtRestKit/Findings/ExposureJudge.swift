@@ -99,7 +99,7 @@ struct ExposureJudge {
 
   private func protection(of paths: [String]) -> ProtectionExposure {
     if let recorded = paths.lazy.compactMap({ evidence.facts(of: $0).protection }).first {
-      return ProtectionExposure(recorded, .recorded, "as recorded on the device")
+      return ProtectionExposure(recorded, .recorded, "the input or its evidence gives the class on the device")
     }
     let stated = evidence.bundle?.defaultProtection
     let source = stated == nil ? "the default for apps" : "the default in the app's entitlements"

@@ -61,7 +61,7 @@ final class KeyCandidates: ValueVisitor {
     return nil
   }
 
-  private func rank(of value: Value, _ trail: [Step]) -> Candidate.Rank? {
+  private func rank(of value: Value, _ trail: Trail) -> Candidate.Rank? {
     let hasKeyLength = keyLengths.contains(value.bytes.count)
     let isDecoded = trail.last?.role == .encoding
     guard hasKeyLength || (!isDecoded && value.isText) else { return nil }

@@ -56,6 +56,11 @@ final class HitCollector: ValueVisitor {
 
   // MARK: Searching
 
+  var wantsEveryValue: Bool { detection != nil }
+  var isOpenValueClean: Bool { top.isClean }
+
+  func mayWant(_ bytes: Bytes) -> Bool { scanner.mayMatch(bytes) }
+
   func open(_ value: Value, in traversal: Traversal) -> Int? {
     let offset = value.bytes.isEmpty ? nil : top.value.bytes.offset(of: value.bytes)
     let isKnownClean =
@@ -68,7 +73,7 @@ final class HitCollector: ValueVisitor {
     top.reset(to: value, at: clock)
     top.isVerbatim = offset != nil || value.isCopyOfSearchedBytes
     if value.isRewriteOfEnclosingValue { top.rewrites = traversal.currentHandle }
-    if !isKnownClean { search(top) }
+    if !isKnownClean && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
     if let (match, isByName) = detected, !top.hits.contains(where: { $0.target == match.target }) {
       top.add(match, secretIn: value.bytes)
       top.hits[top.hits.count - 1].isByName = isByName

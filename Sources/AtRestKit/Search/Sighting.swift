@@ -3,11 +3,15 @@ import AtRestModel
 
 /// Something to report at one place in a store, before masking.
 struct Sighting: Sendable {
-  enum Subject: Hashable {
+  struct Subject: Hashable {
+    fileprivate var rule = Rule.storedValue
+    fileprivate var seedIndex: Int?
+    fileprivate var detector: Detector?
+
     /// By its index among the audit's seeds.
-    case seed(Int)
-    case detector(Detector)
-    case rule(Rule)
+    static func seed(_ index: Int) -> Subject { Subject(seedIndex: index) }
+    static func detector(_ detector: Detector) -> Subject { Subject(rule: detector.rule, detector: detector) }
+    static func rule(_ rule: Rule) -> Subject { Subject(rule: rule) }
   }
 
   let subject: Subject
@@ -25,18 +29,9 @@ struct Sighting: Sendable {
   /// A remark for the report, such as when a token expires.
   var detail: String?
 
-  var seedIndex: Int? {
-    if case .seed(let index) = subject { index } else { nil }
-  }
-
-  var detector: Detector? {
-    if case .detector(let detector) = subject { detector } else { nil }
-  }
-
-  var rule: Rule {
-    if case .rule(let rule) = subject { rule } else { detector?.rule ?? .storedValue }
-  }
-
+  var seedIndex: Int? { subject.seedIndex }
+  var detector: Detector? { subject.detector }
+  var rule: Rule { subject.rule }
   var isShownOpenly: Bool { detector?.category == .lead }
 }
 
@@ -57,7 +52,7 @@ struct SightingList {
     /// Nil for the places past the limit.
     var trailHash: Int?
 
-    init(_ kind: Kind, trail: [Step]) {
+    init(_ kind: Kind, trail: Trail) {
       self.kind = kind
       var hasher = Hasher()
       for step in trail where step.role.identifiesPlace {

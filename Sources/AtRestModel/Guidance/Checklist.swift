@@ -44,6 +44,6 @@ extension Report {
     guard gaps.isEmpty, exclusions.isEmpty, errors.isEmpty, shard == nil else {
       return (.notAssessed, "Nothing was found, but not everything was searched.")
     }
-    return (.pass, "None of the seeds was found there.")
+    return (.pass, "Nothing was found.")
   }
 }

@@ -44,7 +44,7 @@ extension HTMLReport {
       :root { color-scheme: light; } body { padding: 0; font-size: 11px; } .code { font-size: 10px; }
       #filters :is(input, select) { display: none; } #filters:not([hidden]) { position: static; padding: 0; }
       .badge, .tile { print-color-adjust: exact; } .finding[open] { background: none; }
-      .finding, tr, figure { break-inside: avoid; } h2 { break-after: avoid; }
+      .finding, tr, figure { break-inside: avoid; } h2, #filters { break-after: avoid; }
     }
     """
 

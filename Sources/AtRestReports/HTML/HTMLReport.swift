@@ -46,8 +46,9 @@ struct HTMLReport {
   }
 
   private var summary: Markup {
-    func tile(_ count: Int, _ label: String, _ style: String = "") -> Markup {
-      "<div class=\"tile \(count == 0 ? "zero" : style)\"><b>\(count.grouped)</b>\(label)</div>"
+    /// A zero that rests on no evidence is shown as a question mark.
+    func tile(_ count: Int, _ label: String, _ style: String = "", isKnown: Bool = true) -> Markup {
+      "<div class=\"tile \(count == 0 ? "zero" : style)\"><b>\(count > 0 || isKnown ? count.grouped : "?")</b>\(label)</div>"
     }
     let severities = Severity.allCases.reversed().map { severity in
       tile(report.findings.count { $0.severity == severity }, severity.rawValue, severity.rawValue)
@@ -55,9 +56,9 @@ struct HTMLReport {
     let serious = report.findings.filter { $0.severity > .info }
     let exposures = [
       tile(serious.count { $0.backup.status == .included }, "in backups"),
-      tile(serious.count { $0.protection.class == .unprotected }, "of class none"),
+      tile(serious.count { $0.protection.class == .unprotected }, "of class none", isKnown: serious.allSatisfy { $0.protection.class != .unknown }),
       tile(serious.count { $0.protection.class == .unknown }, "of unknown class"),
-      tile(serious.count { $0.fileSharing == true }, "seen to be shared"),
+      tile(serious.count { $0.fileSharing == true }, "open to file sharing", isKnown: report.containers.contains { $0.coverage.contains(.bundle) }),
       tile(serious.count { $0.state == .deleted }, "deleted, recoverable"),
     ]
     return """

@@ -101,6 +101,6 @@ struct RecordLoader {
 
   private static func untypedValue(_ bytes: Bytes) -> SQLiteValue {
     if bytes.isEmpty { return .null }
-    return bytes.count > 8 || bytes.allSatisfy(\.isPrintable) ? .blob(bytes) : SerialType.integer(bytes)
+    return bytes.count > 8 || bytes.allSatisfy({ $0.isPrintable }) ? .blob(bytes) : SerialType.integer(bytes)
   }
 }

@@ -1,0 +1,48 @@
+import AtRestSupport
+
+/// Readers arranged so that each value is shown to only the few that could know it.
+final class ReaderTable: Sendable {
+  private let readers: [any FormatReader]
+  /// Sets of readers, as a bit for each index, so that asking them touches no reference count.
+  private let byFirstByte: [UInt64]
+  private let forFiles: UInt64
+  private let guesses: UInt64
+
+  init(_ readers: [any FormatReader]) {
+    precondition(readers.count <= UInt64.bitWidth)
+    var (byFirstByte, forFiles, guesses) = ([UInt64](repeating: 0, count: 256), UInt64(0), UInt64(0))
+    for (index, reader) in readers.enumerated() {
+      switch reader.signature {
+      case .firstByte(let bytes): for byte in bytes { byFirstByte[Int(byte)] |= 1 << index }
+      case .anyFile: forFiles |= 1 << index
+      case .anyBinary, .guess: guesses |= 1 << index
+      }
+    }
+    self.readers = readers.map { $0 }
+    (self.byFirstByte, self.forFiles, self.guesses) = (byFirstByte, forFiles, guesses)
+  }
+
+  @inline(__always) func hasReaders(forFirstByte byte: UInt8) -> Bool { byFirstByte[Int(byte)] != 0 }
+
+  /// The reader that knows the bytes by a signature or as a file.
+  func reader(for probe: Probe, store: Store?) -> (any FormatReader)? {
+    let index =
+      first(of: byFirstByte[Int(probe.bytes[0])], knowing: probe, store: store)
+      ?? (store == nil ? nil : first(of: forFiles, knowing: probe, store: store))
+    return index.map { readers[$0] }
+  }
+
+  func guess(for probe: Probe) -> (any FormatReader)? { first(of: guesses, knowing: probe, store: nil).map { readers[$0] } }
+
+  /// Whether any reader knows a binary value that is no file.
+  func knows(_ probe: Probe) -> Bool { first(of: byFirstByte[Int(probe.bytes[0])] | guesses, knowing: probe, store: nil) != nil }
+
+  @inline(__always) private func first(of set: UInt64, knowing probe: Probe, store: Store?) -> Int? {
+    var rest = set
+    while rest != 0 {
+      if readers[rest.trailingZeroBitCount].recognizes(probe, store: store) { return rest.trailingZeroBitCount }
+      rest &= rest &- 1
+    }
+    return nil
+  }
+}

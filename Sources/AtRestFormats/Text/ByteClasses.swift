@@ -1,0 +1,67 @@
+import AtRestSupport
+import CVectors
+
+/// The classes of up to 64 bytes of text, as masks in which bit n stands for byte n.
+struct ByteClasses {
+  static let width = 64
+  /// Blocks that start this far apart overlap enough for a run of 17 bytes to lie whole in one.
+  static let stride = 48
+
+  private let masks: atrest_classes
+
+  @inline(__always) init(_ text: Bytes) {
+    masks = atrest_classify(text.pointer, text.count)
+  }
+
+  var base64: UInt64 { masks.base64 }
+  var hex: UInt64 { masks.hex }
+  var hexSeparator: UInt64 { masks.hex_separator }
+  /// The bytes that may start an escape, a line or a JSON object.
+  var marker: UInt64 { masks.marker }
+}
+
+extension UInt64 {
+  /// The bits at which `length` ones in a row start. `length` is from 8 to 24.
+  @inline(__always) func startsOfRuns(ofAtLeast length: Int) -> UInt64 {
+    let two = self & self >> 1
+    let four = two & two >> 2
+    let eight = four & four >> 4
+    return eight & eight &>> Swift.min(8, length - 8) & eight &>> (length - 8)
+  }
+}
+
+extension Bytes {
+  /// The first run of at least `length` bytes of a class, at or after `start`. `length` is from 8 to 17.
+  @inline(__always)
+  func firstRun(ofAtLeast length: Int, from start: Int, in mask: (ByteClasses) -> UInt64) -> Range<Int>? {
+    var block = start
+    while block &+ length <= count {
+      let bits = mask(ByteClasses(from(block)))
+      let first = bits.startsOfRuns(ofAtLeast: length).trailingZeroBitCount
+      guard first < ByteClasses.width else {
+        block &+= ByteClasses.stride
+        continue
+      }
+      let runStart = block &+ first
+      var end = runStart &+ (~(bits &>> first)).trailingZeroBitCount
+      while end == block &+ ByteClasses.width {
+        block = end
+        end &+= (~mask(ByteClasses(from(block)))).trailingZeroBitCount
+      }
+      return runStart..<end
+    }
+    return nil
+  }
+
+  /// A place at or after `start`, a multiple of 16 further on, before which no eight aligned bytes are all printable.
+  func skippingUnprintable(from start: Int) -> Int {
+    let rest = from(start)
+    return start &+ atrest_skip_unprintable(rest.pointer, rest.count)
+  }
+
+  /// The first place at or after `start` where a gzip or zlib header may be.
+  func nextDeflateHeader(from start: Int) -> Int {
+    let rest = from(start)
+    return start &+ atrest_skip_to_deflate_header(rest.pointer, rest.count)
+  }
+}
