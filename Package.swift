@@ -35,7 +35,8 @@ let package = Package(
     .target(
       name: "AtRestFormats",
       dependencies: [
-        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CVectors", "CZlib",
+        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CVectors",
+        "CZlib",
       ]),
 
     .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),

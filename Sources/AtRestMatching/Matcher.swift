@@ -122,7 +122,7 @@ package final class Matcher: Sendable {
 
     /// Calls `found` for each match, roughly in order.
     package func scan(_ bytes: Bytes, found: (Match) -> Void) {
-      
+
       searcher.search(bytes) { literal, end in
         if let match = matcher.confirm(literal: literal, endingAt: end, in: bytes, using: workspace) { found(match) }
       }

@@ -27,7 +27,9 @@ package enum Hex {
     let values = (word & (0x0F * ones)) &+ (word >> 6 & ones) &* 9
     // The digits that those values would be written as must be the ones given, in either case.
     let isLetter = (values &+ 6 * ones) >> 4 & ones
-    guard values & (0xF0 * ones) == 0, values &+ 0x30 * ones &+ isLetter &* 0x27 == word | isLetter << 5 else { return nil }
+    guard values & (0xF0 * ones) == 0, values &+ 0x30 * ones &+ isLetter &* 0x27 == word | isLetter << 5 else {
+      return nil
+    }
     let pairs = (values &<< 4 | values >> 8) & 0x00FF_00FF_00FF_00FF
     let quads = (pairs | pairs >> 8) & 0x0000_FFFF_0000_FFFF
     return UInt32(truncatingIfNeeded: quads | quads >> 16)

@@ -3,7 +3,8 @@ import AtRestSupport
 /// The formats that can be read. A new one needs a line here and nothing else outside its own folder.
 package final class FormatRegistry: Sendable {
   package static let standard = FormatRegistry(readers: allReaders(everyPicture: false), describers: describers)
-  package static let readingEveryPicture = FormatRegistry(readers: allReaders(everyPicture: true), describers: describers)
+  package static let readingEveryPicture = FormatRegistry(
+    readers: allReaders(everyPicture: true), describers: describers)
 
   /// Where two readers could know the same bytes, the one with the firmer test comes first.
   private static func allReaders(everyPicture: Bool) -> [any FormatReader] {

@@ -32,10 +32,14 @@ final class ReaderTable: Sendable {
     return index.map { readers[$0] }
   }
 
-  func guess(for probe: Probe) -> (any FormatReader)? { first(of: guesses, knowing: probe, store: nil).map { readers[$0] } }
+  func guess(for probe: Probe) -> (any FormatReader)? {
+    first(of: guesses, knowing: probe, store: nil).map { readers[$0] }
+  }
 
   /// Whether any reader knows a binary value that is no file.
-  func knows(_ probe: Probe) -> Bool { first(of: byFirstByte[Int(probe.bytes[0])] | guesses, knowing: probe, store: nil) != nil }
+  func knows(_ probe: Probe) -> Bool {
+    first(of: byFirstByte[Int(probe.bytes[0])] | guesses, knowing: probe, store: nil) != nil
+  }
 
   @inline(__always) private func first(of set: UInt64, knowing probe: Probe, store: Store?) -> Int? {
     var rest = set

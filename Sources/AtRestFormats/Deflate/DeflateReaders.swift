@@ -72,8 +72,10 @@ struct RawDeflateReader: DeflateReader {
   private static func couldStartBlock(_ bytes: Bytes) -> Bool {
     let isLast = bytes[0] & 1 == 1
     // Short data is a single block, unless its writer flushed it.
-    guard isLast || bytes.count > 256 || bytes.bigEndian(UInt32.self, at: bytes.count - 4) == 0xFFFF
-      || bytes.bigEndian(UInt32.self, at: bytes.count - 6) == 0xFFFF || bytes.bigEndian(UInt32.self, at: bytes.count - 9) == 0xFFFF
+    guard
+      isLast || bytes.count > 256 || bytes.bigEndian(UInt32.self, at: bytes.count - 4) == 0xFFFF
+        || bytes.bigEndian(UInt32.self, at: bytes.count - 6) == 0xFFFF
+        || bytes.bigEndian(UInt32.self, at: bytes.count - 9) == 0xFFFF
     else { return false }
     switch bytes[0] >> 1 & 3 {
     case 0: return bytes.littleEndian(UInt16.self, at: 1) == ~bytes.littleEndian(UInt16.self, at: 3)

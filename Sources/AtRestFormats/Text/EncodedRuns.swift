@@ -84,7 +84,9 @@ struct EncodedRuns {
     // Text is known by its end, which decodes to ASCII at one alignment only.
     for shift in 1..<4 {
       let end = run.from(shift + (run.count - shift) / 4 * 4 - 16)
-      if decodesToText(end), decodesToText(end.from(4)), decodesToText(end.from(8)), decodesToText(end.from(12)) { return shift }
+      if decodesToText(end), decodesToText(end.from(4)), decodesToText(end.from(8)), decodesToText(end.from(12)) {
+        return shift
+      }
     }
     return nil
   }
@@ -93,7 +95,9 @@ struct EncodedRuns {
   @inline(__always) private static func startsKnownFormat(_ run: Bytes) -> Bool {
     // One load and a few comparisons that almost never hold, where a switch on the first byte would be mispredicted.
     let start = run.bigEndian(UInt32.self, at: 0)
-    func isStart(of text: StaticString) -> Bool { start == Bytes(text).bigEndian(UInt32.self, at: 0) && run.starts(with: text) }
+    func isStart(of text: StaticString) -> Bool {
+      start == Bytes(text).bigEndian(UInt32.self, at: 0) && run.starts(with: text)
+    }
     return (start >> 8 == Bytes("eyJ?").bigEndian(UInt32.self, at: 0) >> 8 && run[3].isLetter) || isStart(of: "H4sI")
       || isStart(of: "YnBsaXN0") || isStart(of: "PD94bW") || isStart(of: "UEsDB")
   }

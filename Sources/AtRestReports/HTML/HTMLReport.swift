@@ -56,9 +56,13 @@ struct HTMLReport {
     let serious = report.findings.filter { $0.severity > .info }
     let exposures = [
       tile(serious.count { $0.backup.status == .included }, "in backups"),
-      tile(serious.count { $0.protection.class == .unprotected }, "of class none", isKnown: serious.allSatisfy { $0.protection.class != .unknown }),
+      tile(
+        serious.count { $0.protection.class == .unprotected }, "of class none",
+        isKnown: serious.allSatisfy { $0.protection.class != .unknown }),
       tile(serious.count { $0.protection.class == .unknown }, "of unknown class"),
-      tile(serious.count { $0.fileSharing == true }, "open to file sharing", isKnown: report.containers.contains { $0.coverage.contains(.bundle) }),
+      tile(
+        serious.count { $0.fileSharing == true }, "open to file sharing",
+        isKnown: report.containers.contains { $0.coverage.contains(.bundle) }),
       tile(serious.count { $0.state == .deleted }, "deleted, recoverable"),
     ]
     return """
