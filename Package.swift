@@ -53,7 +53,14 @@ let package = Package(
     .testTarget(name: "MatchingTests", dependencies: ["AtRestMatching"]),
     .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
-    .testTarget(name: "InputTests", dependencies: ["AtRestInput"]),
+    .testTarget(name: "InputTests", dependencies: ["AtRestInput", "TestSupport"]),
   ],
   swiftLanguageModes: [.v6]
 )
+
+// It links only with libFuzzer, which Scripts/fuzz brings in.
+if Context.environment["ATREST_FUZZ"] != nil {
+  package.products.append(.executable(name: "fuzz", targets: ["Fuzzer"]))
+  package.targets.append(
+    .executableTarget(name: "Fuzzer", dependencies: ["AtRestKit", "TestSupport"], path: "Tests/Fuzzer"))
+}

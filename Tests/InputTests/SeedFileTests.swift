@@ -1,10 +1,11 @@
 import AtRestInput
 import AtRestModel
+import TestSupport
 import Testing
 
 @Suite struct SeedFileTests {
   private func parse(_ text: String, _ name: String = "standard input") throws -> SeedFile.Contents {
-    try SeedFile.parse(Array(text.utf8), fileName: name)
+    try SeedFile.parse(FuzzCorpus.add(text.bytes, as: "user-files"), fileName: name)
   }
 
   @Test(arguments: [

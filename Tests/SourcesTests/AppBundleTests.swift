@@ -34,6 +34,7 @@ import Testing
   private func bundle(_ files: [String: [UInt8]], streamed: Bool = false) -> AppBundle? {
     let tree = MemoryTree()
     for (path, bytes) in ["Info.plist": info.binary].merging(files, uniquingKeysWith: { $1 }) {
+      FuzzCorpus.add(bytes, as: "bundle")
       let stream = Entry(path: path, size: bytes.count) { .sequential(SourceStream(MemorySource(bytes))) }
       tree.add(streamed ? stream : Entry(path: path, bytes: bytes))
     }

@@ -23,7 +23,9 @@ import Testing
     return Array(parts.joined())
   }
 
-  private func facts(_ bytes: [UInt8]) -> FileFacts? { bytes.withBytes { AppleDouble.facts(in: $0) } }
+  private func facts(_ bytes: [UInt8]) -> FileFacts? {
+    FuzzCorpus.add(bytes, as: "apple-double").withBytes { AppleDouble.facts(in: $0) }
+  }
 
   @Test(arguments: ["a", "ab", "abc", "abcd"]) func findsAFlagAfterAnyPadding(other: String) {
     #expect(facts(sidecar(other, excluded)) == flagged)

@@ -12,7 +12,7 @@ import Testing
 
   /// Each record as "id kind folder path class flag", without what is unknown. A folder's path ends in a slash.
   private func read(_ bytes: [UInt8]) throws -> [String] {
-    try DeviceListing(bytes, fileName: "ls").records.map { record in
+    try DeviceListing(FuzzCorpus.add(bytes, as: "listing"), fileName: "ls").records.map { record in
       let flag = record.facts.flags == [.excluded] ? "excluded" : "included"
       let parts: [String?] = [
         record.containerID, record.containerKind?.rawValue, record.containerFolder,

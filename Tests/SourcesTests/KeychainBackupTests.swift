@@ -10,7 +10,9 @@ import Testing
 
   private func read(_ blobs: [[UInt8]], table: String = "genp") throws -> KeychainDump {
     let file = PlistValue.dictionary([(table, .array(blobs.map { ["v_Data": .data($0)] }))])
-    return try file.binary.withBytes { try KeychainDump(backupFile: $0) { (6...8).contains($0) ? key : nil } }
+    return try FuzzCorpus.add(file.binary, as: "keychain-backup").withBytes {
+      try KeychainDump(backupFile: $0) { (6...8).contains($0) ? key : nil }
+    }
   }
 
   private func hex(_ digits: String) throws -> [UInt8] {

@@ -56,7 +56,7 @@ import Testing
   private func read(_ bytes: [UInt8]) throws -> KeychainDump {
     let isRecognized = bytes.withBytes(KeychainDump.recognizes)
     #expect(isRecognized)
-    return try #require(try KeychainDump(toolOutput: bytes, fileName: "dump"))
+    return try #require(try KeychainDump(toolOutput: FuzzCorpus.add(bytes, as: "keychain-dump"), fileName: "dump"))
   }
 
   @Test(arguments: saved(objection)) func readsObjection(bytes: [UInt8]) throws {

@@ -9,7 +9,7 @@ import Testing
   private let excluded = FileFacts.BackupFlag.excluded.rawValue
 
   private func read(_ bytes: [UInt8]) throws -> (root: Node, problems: [String]) {
-    let (root, problems) = try ZipTree.read(MemorySource(bytes), name: "dump.zip")
+    let (root, problems) = try ZipTree.read(MemorySource(FuzzCorpus.add(bytes, as: "archive-input")), name: "dump.zip")
     return (root, problems.map { "\($0.path): \($0.error.reason)" })
   }
 

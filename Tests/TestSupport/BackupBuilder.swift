@@ -65,6 +65,7 @@ package struct BackupBuilder {
       }
       ?? ["IsEncrypted": false]
     output["Manifest.plist"] = description.binary
+    if password == nil { FuzzCorpus.add(output.sorted { $0.key < $1.key }.map { ($0, $1) }, as: "backup") }
     return output
   }
 
@@ -92,7 +93,7 @@ package struct BackupBuilder {
         item("WPKY", AES.wrap(classKey(number), with: master) ?? []),
       ]
     }
-    return Array((header + classes).joined())
+    return FuzzCorpus.add(Array((header + classes).joined()), as: "keychain-backup")
   }
 }
 

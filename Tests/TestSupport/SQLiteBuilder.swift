@@ -49,5 +49,5 @@ package struct SQLiteBuilder {
 
 extension [UInt8] {
   /// The bytes as a blob in SQL.
-  package var sqlLiteral: String { "x'\(hex)'" }
+  package var sqlLiteral: String { "x'\(FuzzCorpus.add(self, as: "blob").hex)'" }
 }

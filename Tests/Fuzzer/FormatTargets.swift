@@ -1,0 +1,141 @@
+import AtRestMatching
+import AtRestSupport
+import TestSupport
+
+@testable import AtRestFormats
+@testable import AtRestKit
+
+extension Limits {
+  /// Low, so that an input which expands reaches them quickly.
+  static var fuzzing: Limits {
+    var limits = Limits()
+    (limits.layers, limits.decodedBytesFloor, limits.expansionRatio) = (8, 1 << 20, 8)
+    return limits
+  }
+}
+
+/// A search for one seed with only some of the readers, so that coverage stays on their format.
+private struct Search {
+  private let scanner: StoreScanner
+  private let traversal: Traversal
+
+  init(_ matcher: Matcher, readers names: [String]) {
+    let readers = FormatRegistry.standard.readers.filter { names.contains($0.name) }
+    precondition(Set(readers.map(\.name)) == Set(names), "one of \(names) is no reader")
+    let context = ReadContext(registry: FormatRegistry(readers: readers, describers: []), limits: .fuzzing)
+    scanner = StoreScanner(matcher: matcher, context: context, listsWeakMatches: true)
+    traversal = Traversal(context: context, visitor: HitCollector(matcher: matcher, listsWeakMatches: true))
+  }
+
+  /// An encrypted store is read again with the keys that the tests use.
+  func scan(_ files: [(path: String, bytes: [UInt8])]) {
+    let stores = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores()
+    for store in stores {
+      guard let lock = scanner.scan(store, key: nil).remarks.lock else { continue }
+      for length in lock.keyLengths.sorted() {
+        let key = StoreKey.raw((1...length).map(UInt8.init(truncatingIfNeeded:)))
+        if lock.opens(key) { _ = scanner.scan(store, key: key) }
+      }
+    }
+  }
+
+  func walk(_ bytes: Bytes, _ body: (Traversal) throws -> Void) {
+    _ = traversal.walk(storedSize: bytes.count) { try body(traversal) }
+  }
+}
+
+extension FuzzTarget {
+  static func formats() throws -> [FuzzTarget] {
+    let matcher = try Matcher(seeds: [Seed(name: "token", value: "secret"), Seed(name: "pin", value: "4471")])
+    let detecting = try Matcher(seeds: [], detectors: Detector.builtIn)
+
+    /// `sealed` puts the input behind valid checksums, which a mutation would not get past.
+    func reader(
+      _ name: String, _ readers: String..., sealed: ((Bytes) -> [(path: String, bytes: [UInt8])])? = nil
+    ) -> FuzzTarget {
+      let search = Search(matcher, readers: readers)
+      return FuzzTarget(name, corpus: readers) { input in
+        search.scan(FuzzCorpus.files(in: input))
+        if let sealed { search.scan(sealed(input)) }
+      }
+    }
+
+    /// A format that is only ever a value in a database.
+    func value(_ name: String, _ body: @escaping (Bytes, Traversal) throws -> Void) -> FuzzTarget {
+      let search = Search(matcher, readers: [])
+      return FuzzTarget(name, corpus: ["blob"]) { input in
+        let bytes = FuzzCorpus.files(in: input)[0].bytes
+        bytes.withBytes { bytes in search.walk(bytes) { try body(bytes, $0) } }
+      }
+    }
+
+    let detection = Search(detecting, readers: ["JSON"])
+    return [
+      reader("binary-plist", "binary property list"),
+      reader("xml-plist", "XML property list"),
+      reader("openstep-plist", "OpenStep property list"),
+      reader("markup", "XML or HTML"),
+      reader("cookies", "binary cookies"),
+      reader("sqlite", "SQLite", "SQLite write-ahead log"),
+      reader("sqlcipher", "SQLCipher", "SQLCipher write-ahead log"),
+      reader("realm", "Realm"),
+      reader("mmkv", "MMKV", sealed: sealedInMMKV),
+      reader("hive", "Hive", sealed: sealedInHive),
+      reader("leveldb", "LevelDB log", "LevelDB table", sealed: sealedInLevelDB),
+      reader("protobuf-messagepack", "protobuf", "MessagePack"),
+      reader("zip-tar", "zip", "tar", "gzip"),
+      reader("apple-compression", "LZFSE", "LZ4"),
+      reader("webkit-cache", "WebKit network cache record"),
+      value("couchbase", readCouchbase),
+      value("indexeddb", readIndexedDB),
+      value("url-cache") {
+        try CachedMessage($0)?.handOver(as: $0.count % 2 == 0 ? .request : .response, url: "", with: $1)
+      },
+      FuzzTarget("texture", corpus: ["picture"]) { try decodeTexture(FuzzCorpus.files(in: $0)[0].bytes) },
+      FuzzTarget("json-text", corpus: ["JSON", "text"]) { detection.scan(FuzzCorpus.files(in: $0)) },
+      reader("wide-text", "text", "UTF-16 or UTF-32 text"),
+    ]
+  }
+}
+
+private func sealedInMMKV(_ input: Bytes) -> [(path: String, bytes: [UInt8])] {
+  var builder = MMKVBuilder()
+  builder.set("key", encoded: input.upTo(1024).array)
+  return builder.files()
+}
+
+private func sealedInHive(_ input: Bytes) -> [(path: String, bytes: [UInt8])] {
+  var builder = HiveBuilder()
+  builder.put("key", HiveValue(type: input[0], input.from(1).array))
+  return [("box.hive", builder.bytes)]
+}
+
+/// The input as a whole batch, and as a key and a value, which reaches the Firestore readers.
+private func sealedInLevelDB(_ input: Bytes) -> [(path: String, bytes: [UInt8])] {
+  let keyLength = Int(input[0])
+  var log = LevelDBBuilder.log([(input.slice(1, 1 + keyLength).array, input.from(1 + keyLength).array)])
+  LevelDBBuilder.append(record: input.array, to: &log)
+  return [("db/000003.log", log)]
+}
+
+private func readCouchbase(_ bytes: Bytes, _ traversal: Traversal) throws {
+  let walker = FleeceWalker(sharedKeys: SharedKeys(bytes), traversal: traversal)
+  try traversal.tolerating { try Fleece(root: bytes).map { try walker.walk($0) } }
+  var tree = RevisionTree(bytes)
+  while try tree?.next() != nil {}
+}
+
+private func readIndexedDB(_ bytes: Bytes, _ traversal: Traversal) throws {
+  try traversal.tolerating { try ScriptValueWalker.read(bytes, with: traversal) }
+  guard let key = IndexedDBKey(bytes) else { return }
+  try traversal.withBuffer(key.appendLabel)
+  try key.handOver(from: IndexedDBKeyPath(bytes), orAs: "key", with: traversal)
+}
+
+private func decodeTexture(_ file: [UInt8]) throws {
+  try file.withBytes { bytes in
+    guard Texture.hasSignature(bytes) else { return }
+    let texture = try Texture(bytes)
+    if texture.size.pixelCount <= 1 << 16 { _ = try texture.decode(texture.blocks()) }
+  }
+}
