@@ -43,7 +43,7 @@ struct AuditRun {
     if audit.seeds.isEmpty {
       report.notes = ["No seeds were given, so nothing that you typed into the app was looked for (--seeds FILE)."]
     }
-    let outcome = outcome(of: audit.inputs.withoutRepeats)
+    let outcome = outcome(of: Input.distinct(audit.inputs))
     report.add(outcome.report)
     if !outcome.selections.isEmpty { report.errors += scope.missingApps(in: outcome.selections) }
     auditor.redactors.withObject { redactor in

@@ -39,6 +39,7 @@ struct ContainerAuditor: Sendable {
     }
     let otherPaths = listing.otherPaths.filter { path in !patterns.contains { $0.covers(path) } }
     outcome.results = search(stores, otherPaths: otherPaths, items: target.container.keychain?.items ?? [], of: target)
+    outcome.results += searchAnnotations(in: listing, excluding: patterns)
     let keys = unlock(&outcome.results, listing: listing, of: target, among: all)
     if let earlierInput { compare(stores, with: EarlierCopy(of: target, in: earlierInput), of: target, into: &outcome) }
     return redactors.withObject { redactor in
@@ -74,6 +75,18 @@ struct ContainerAuditor: Sendable {
         + items.map { scanner.scan($0, path: target.container.keychain?.path ?? "") }
     }
     return contents.joined() + others
+  }
+
+  private func searchAnnotations(in listing: Listing, excluding patterns: [PathPattern]) -> [StoreResult] {
+    // Few paths have any, so they are taken in batches.
+    let (all, batch) = (listing.annotated, 256)
+    let results = workers.map((all.count + batch - 1) / batch) { index in
+      let paths = all.dropFirst(index * batch).prefix(batch).filter { item in
+        !patterns.contains { $0.covers(item.path) }
+      }
+      return scanners.withObject { scanner in paths.map(scanner.scan(annotationsOf:_:)).filter { !$0.isEmpty } }
+    }
+    return Array(results.joined())
   }
 
   /// Opens the encrypted stores whose keys the app has stored too, and returns the keys that lie in files.

@@ -53,27 +53,3 @@ extension Matcher.Scanner {
     return found
   }
 }
-
-extension String {
-  /// The text with each URL in it stripped of its user information, query values and fragment.
-  package var withoutURLSecrets: String {
-    guard utf8.contains(where: { $0 == "?" || $0 == ":" }) else { return self }
-    return split(separator: " ", omittingEmptySubsequences: false).map { String($0).withBytes(Self.stripped) }
-      .joined(separator: " ")
-  }
-
-  private static func stripped(_ word: Bytes) -> String {
-    // Caches also use a path with its query as a key.
-    let isRelative =
-      word[0] == "/" && word.firstIndex(of: UInt8(ascii: "?")).map { word.from($0).contains(0x3D) } == true
-    guard let authority = isRelative ? 0 : word.firstIndex(of: Bytes("://")).map({ $0 + 3 }) else { return word.string }
-    let endOfAuthority = word.skip(from: authority) { $0 != "/" && $0 != "?" && $0 != "#" }
-    let host = Swift.max(authority, word.skipBack(from: endOfAuthority) { $0 != "@" })
-    let endOfPath = word.skip(from: endOfAuthority) { $0 != "?" && $0 != "#" && $0 != ";" }
-    let base = word.upTo(authority).string + word.slice(host, endOfPath).string
-    guard word[endOfPath] == "?" else { return endOfPath < word.count ? base + "…" : base }
-    let query = word.slice(endOfPath + 1, word.skip(from: endOfPath) { $0 != "#" }).string
-    let names = query.split(separator: "&").map { pair in pair.firstIndex(of: "=").map { "\(pair[..<$0])=…" } ?? "…" }
-    return base + "?" + names.prefix(6).joined(separator: "&")
-  }
-}

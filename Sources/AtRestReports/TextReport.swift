@@ -33,8 +33,10 @@ struct TextReport {
     let doubt =
       fixed.isEmpty || (report.gaps.isEmpty && report.errors.isEmpty && report.exclusions.isEmpty)
       ? [] : ["The new report has gaps, exclusions or errors, so these may only have gone unseen."]
+    let unsought = diff.notSearched.map(\.subject).withoutRepeats.joined(separator: ", ").printable
     let tally =
       "\(diff.new.count.grouped) new, \(diff.fixed.count.grouped) fixed, \(diff.unchanged.count.grouped) unchanged"
+      + (unsought.isEmpty ? "" : ", \(diff.notSearched.count.grouped) unknown (not searched for: \(unsought))")
     return Self.joined(
       groups(diff.new) + [
         labelled("fixed", fixed + doubt, width: Self.indent.count, style: .green), [styled(tally, .bold)],
@@ -161,5 +163,5 @@ extension ReportDiff {
   /// `report` is the later of the two.
   package func text(in report: Report, options: RenderOptions) -> String { TextReport(report, options).text(of: self) }
 
-  package var json: JSON { .of(["new": new, "fixed": fixed, "unchanged": unchanged]) }
+  package var json: JSON { .of(["new": new, "fixed": fixed, "unchanged": unchanged, "notSearched": notSearched]) }
 }

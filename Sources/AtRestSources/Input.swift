@@ -59,6 +59,12 @@ package struct Input: Sendable {
     }
   }
 
+  /// The paths without those that only name an earlier one in another way.
+  package static func distinct(_ paths: [String]) -> [String] {
+    var seen: Set<String> = []
+    return paths.filter { seen.insert((try? HostPath($0).resolved()) ?? $0).inserted }
+  }
+
   private mutating func search(
     _ root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions,
     isNestedInput: @escaping (String) -> Bool = { _ in false }

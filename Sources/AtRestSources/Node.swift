@@ -6,7 +6,7 @@ package struct Node: Sendable {
     /// The entry's path is filled in when a container is listed.
     case file(Entry)
     case folder(list: @Sendable () throws -> [Node])
-    /// A symlink or a special file, of which only the name is searched.
+    /// A symlink or a special file, which is never followed or opened.
     case other
   }
 
@@ -14,6 +14,7 @@ package struct Node: Sendable {
   package var kind: Kind
   /// Asked only when there is something to report, since on a live folder it costs a system call.
   package var facts: @Sendable () -> FileFacts = { FileFacts() }
+  package var annotations: (@Sendable () throws -> [Annotation])?
 
   var entry: Entry? {
     if case .file(let entry) = kind { entry } else { nil }
@@ -37,7 +38,7 @@ package struct Node: Sendable {
 
   /// The same folder with other content.
   func with(children: [Node]) -> Node {
-    Node(name: name, kind: .folder { children }, facts: facts)
+    Node(name: name, kind: .folder { children }, facts: facts, annotations: annotations)
   }
 
   static func folder(named name: String, _ children: [Node]) -> Node {

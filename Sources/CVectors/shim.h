@@ -66,13 +66,14 @@ static inline size_t atrest_skip_unprintable(const uint8_t *bytes, size_t count)
   return offset;
 }
 
-// Passes over groups of bytes in which no gzip or zlib header starts, and returns the first place where one may.
+// Passes over groups of bytes in which no gzip, zlib or zip header starts, and returns the first place where one may.
 static inline size_t atrest_skip_to_deflate_header(const uint8_t *bytes, size_t count) {
   size_t offset = 0;
   for (; offset + 17 <= count; offset += 16) {
     const atrest_vector first = atrest_load(bytes + offset), second = atrest_load(bytes + offset + 1);
     const atrest_vector level = (second == 0x01) | (second == 0x5E) | (second == 0x9C) | (second == 0xDA);
-    const uint64_t found = atrest_mask(((first == 0x1F) & (second == 0x8B)) | ((first == 0x78) & level));
+    const uint64_t found =
+        atrest_mask(((first == 0x1F) & (second == 0x8B)) | ((first == 0x78) & level) | ((first == 'P') & (second == 'K')));
     if (found) return offset + (size_t)__builtin_ctzll(found);
   }
   return offset;

@@ -55,7 +55,7 @@ import Testing
     #expect(recording.gapReasons == [.limit])
   }
 
-  @Test(arguments: Compression.allCases) func joinsStreamsAndNamesEveryLayer(compression: Compression) {
+  @Test(arguments: [Compression.xz, .bzip2, .zstd]) func joinsStreamsAndNamesEveryLayer(compression: Compression) {
     let joined = Array(json[..<9]).compressed(compression) + Array(json[9...]).compressed(compression)
     let recording = Recording(joined.compressed(compression))
     #expect(recording.locations(of: "hunter2-secret") == ["\(compression) › \(compression) › pw"])

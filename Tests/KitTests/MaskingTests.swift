@@ -39,4 +39,15 @@ import Testing
     #expect(revealed.findings.map(\.excerpt) == [secret, "pw = \(secret)"])
     #expect(try revealed.findings.map(\.fingerprint) == audit(files).findings.map(\.fingerprint))
   }
+
+  @Test func aPercentEncodedURLInAFileNameLosesItsSecrets() throws {
+    let report = try audit(["tmp/https%3A%2F%2Fann%3Apw%40example.com%2Fp%3Fsig%3Dabc": secret.bytes])
+    #expect(report.findings.map(\.path) == ["tmp/https%3A%2F%2Fexample.com%2Fp%3Fsig%3D…"])
+  }
+
+  @Test(arguments: ["ann:p@ss/word@", "ann:pa/ss@", ""])
+  func aURLsPasswordMayHoldDelimiters(user: String) throws {
+    let report = try audit(["a.json": #"{"https://\#(user)example.com:8080/p": "\#(secret)"}"#.bytes])
+    #expect(report.findings.map(\.location) == ["https://example.com:8080/p"])
+  }
 }

@@ -78,4 +78,16 @@ import Testing
     #expect(report.gaps.map(\.reason) == [.limit])
     #expect(report.findings.count == 1)
   }
+
+  @Test(arguments: ["\n", "\r\n"]) func joinsQuotedPrintableLines(newline: String) throws {
+    let text = "Subject: hello\nYour code is \(secret.prefix(9))=\(newline)\(secret.dropFirst(9)), thanks\n"
+    #expect(try locations(in: text.bytes) == ["line 2 › quoted-printable"])
+  }
+
+  @Test func findsAZipBehindOtherDataAndLZMA() throws {
+    var zip = ZipBuilder()
+    zip.add("a.json", Self.json)
+    #expect(try locations(in: inNoise(zip.bytes)) == ["offset 4 › a.json › pw"])
+    #expect(try locations(in: Self.json.compressed(.lzma)) == ["lzma › pw"])
+  }
 }

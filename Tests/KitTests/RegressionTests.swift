@@ -72,4 +72,14 @@ import Testing
         "medium stored-value", "low keychain-left-behind",
       ])
   }
+
+  @Test func aSeedThatWasNotSearchedForIsNotFixed() throws {
+    let diff = try ReportDiff(from: audit(files), to: audit(files, seeds: [Seed(name: "other", value: "Quince-9902")]))
+    #expect(diff.fixed.isEmpty && diff.notSearched.count == 2)
+  }
+
+  @Test func aTemporaryFilesRandomNameIsNoPartOfItsFingerprint() throws {
+    let reports = try ["Ab3xYz", "qwerty"].map { try audit(["tmp/CFNetworkDownload_\($0).tmp": secret.bytes]) }
+    #expect(ReportDiff(from: reports[0], to: reports[1]).unchanged.count == 1)
+  }
 }

@@ -97,4 +97,10 @@ import Testing
     #expect(seeds[0].value != Seed.makeSet()[0].value)
     #expect(seeds.allSatisfy { Seed(name: $0.name, value: $0.value).kind == $0.kind })
   }
+
+  @Test func findsDoubledQuotesAndByteLists() throws {
+    #expect(try locations(of: #"it's"4471"#, in: #"1,"it's""4471""#.bytes) == ["line 1 › doubled quotes"])
+    #expect(try locations(of: #"it's"4471"#, in: #"VALUES ('it''s"4471')"#.bytes) == ["line 1 › doubled quotes"])
+    #expect(try locations(in: "sent \(secret.bytes)".bytes) == ["line 1 › byte list"])
+  }
 }

@@ -50,7 +50,7 @@ import Testing
     var zip = ZipBuilder()
     zip.add("file", [1])
     let (root, problems) = try read(zip.bytesWithoutDirectory)
-    #expect(root.descendant("file")?.entry?.size == 1 && problems == [": damaged"])
+    #expect(root.descendant("file")?.entry?.size == 1 && problems == [": unreadable"])
     #expect(throws: ReadError.self) { try read("no archive".bytes) }
   }
 

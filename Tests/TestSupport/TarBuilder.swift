@@ -80,6 +80,7 @@ extension [UInt8] {
     let status =
       switch compression {
       case .xz: archive_write_add_filter_xz(archive)
+      case .lzma: archive_write_add_filter_lzma(archive)
       case .bzip2: archive_write_add_filter_bzip2(archive)
       case .zstd: archive_write_add_filter_zstd(archive)
       }

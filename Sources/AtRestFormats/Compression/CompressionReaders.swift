@@ -22,6 +22,12 @@ struct XZReader: CompressionReader {
   var signature: Signature { .firstByte([0xFD]) }
 }
 
+struct LZMAReader: CompressionReader {
+  static let compression = Compression.lzma
+  static let layer: StaticString = "lzma"
+  var signature: Signature { .firstByte([0x5D]) }
+}
+
 struct Bzip2Reader: CompressionReader {
   static let compression = Compression.bzip2
   static let layer: StaticString = "bzip2"

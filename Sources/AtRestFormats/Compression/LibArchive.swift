@@ -95,6 +95,7 @@ final class LibArchive: ByteStream {
     let (support, code) =
       switch compression {
       case .xz: (archive_read_support_filter_xz(handle), ARCHIVE_FILTER_XZ)
+      case .lzma: (archive_read_support_filter_lzma(handle), ARCHIVE_FILTER_LZMA)
       case .bzip2: (archive_read_support_filter_bzip2(handle), ARCHIVE_FILTER_BZIP2)
       case .zstd: (archive_read_support_filter_zstd(handle), ARCHIVE_FILTER_ZSTD)
       }

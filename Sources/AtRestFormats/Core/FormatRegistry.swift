@@ -26,7 +26,7 @@ package final class FormatRegistry: Sendable {
       PictureReader(readsEveryPicture: everyPicture),
       PDFReader(),
       ZipReader(),
-      XZReader(), Bzip2Reader(), ZstdReader(),
+      XZReader(), LZMAReader(), Bzip2Reader(), ZstdReader(),
       LZFSEReader(), AppleLZ4Reader(),
       GzipReader(), ZlibReader(), RawDeflateReader(),
       MessagePackReader.binary, MessagePackReader.textLike,

@@ -59,7 +59,7 @@ extension Bytes {
     return start &+ atrest_skip_unprintable(rest.pointer, rest.count)
   }
 
-  /// The first place at or after `start` where a gzip or zlib header may be.
+  /// The first place at or after `start` where a gzip, zlib or zip header may be.
   func nextDeflateHeader(from start: Int) -> Int {
     let rest = from(start)
     return start &+ atrest_skip_to_deflate_header(rest.pointer, rest.count)

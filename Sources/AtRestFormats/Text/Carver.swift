@@ -41,6 +41,7 @@ struct Carver {
   func readCompressedStreams(in value: Value) throws {
     // A stream at the very start has been through its own reader.
     var position = value.origin.offset == 0 && value.kind == .bytes && !traversal.isDeleted ? 1 : 0
+    var endOfZip = 0
     while position < value.bytes.count {
       let start = value.bytes.nextDeflateHeader(from: position)
       let rest = value.bytes.from(start)
@@ -52,8 +53,22 @@ struct Carver {
         try traversal.spend(byteCount: trial.consumed)
         guard trial.status == .finished || trial.isPlausibleStart else { continue }
         position = try max(position, readStream(ZlibReader.self, in: value, at: start))
+      } else if start >= endOfZip && rest.starts(with: "PK\u{3}\u{4}") {
+        endOfZip = try readZip(in: value, at: start)
       }
     }
+  }
+
+  /// Returns where the archive ends.
+  private func readZip(in value: Value, at start: Int) throws -> Int {
+    let end = value.bytes.firstIndex(of: Bytes("PK\u{5}\u{6}"), from: start).map { $0 + 22 } ?? value.bytes.count
+    let archive = value.bytes.slice(start, end)
+    try traversal.at(.position("binary", "offset", value.origin.offset + start)) {
+      try traversal.guessing {
+        try traversal.nested { try traversal.tolerating { try ZipReader().read(archive, store: nil, with: traversal) } }
+      }
+    }
+    return end
   }
 
   /// Returns where to go on. A broken stream may have run on into the start of a sound one, so it is not passed over.

@@ -49,6 +49,8 @@ enum Escaping: UInt8, CaseIterable {
     switch self {
     case .backslash: return Self.decodeBackslash(text, into: output)
     case .entities: return Self.decodeEntity(text, into: output)
+    case .quotedPrintable where text[1] == "\n": return 2
+    case .quotedPrintable where text[1] == "\r" && text[2] == "\n": return 3
     case .percent, .quotedPrintable:
       guard let byte = Self.number(text.slice(1, 3), digits: 2, radix: 16) else { return nil }
       output.append(UInt8(byte))

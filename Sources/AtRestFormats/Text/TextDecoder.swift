@@ -20,7 +20,7 @@ struct TextDecoder {
 
   func readLines(_ text: Bytes, firstLine: Int) throws {
     var (start, number) = (0, firstLine)
-    var endOfWrappedRun = 0
+    var (endOfWrappedRun, endOfSoftBreaks) = (0, 0)
     while start < text.count {
       let end = text.firstIndex(of: 0x0A, from: start) ?? text.count
       let line = text.slice(start, text[end - 1] == "\r" ? end - 1 : end)
@@ -28,6 +28,10 @@ struct TextDecoder {
         if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
           endOfWrappedRun = run.range.upperBound
           try EncodedRuns(traversal: traversal).readWrapped(text.slice(run.range.lowerBound, run.range.upperBound))
+        }
+        if start >= endOfSoftBreaks, let last = Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) {
+          endOfSoftBreaks = last
+          _ = try readEscapes(.quotedPrintable, in: text.slice(start, last), decodingFurther: true)
         }
         // A line that is all part of a wrapped run would decode to a fragment of it.
         let isInWrappedRun = start < endOfWrappedRun && WrappedRun.fills(line)
@@ -63,27 +67,40 @@ struct TextDecoder {
   private func readEscapes(in text: Bytes, _ survey: TextSurvey) throws -> Bool {
     var isCovered = false
     for escaping in Escaping.allCases where survey.mayHold(escaping) {
-      try traversal.withBuffer { buffer in
-        guard escaping.decode(text, into: buffer) else { return }
-        try traversal.budget.decode(byteCount: buffer.count)
-        // Following every order of several escapings would take exponential time. The first is followed; the
-        // others are still searched, in case the first was no escaping at all and spoilt the value.
-        let isFollowed = !isCovered
-        isCovered = true
-        try traversal.at(.encoding(escaping.name)) {
-          try traversal.guessing {
-            try traversal.nested { try visitUnescaped(buffer.bytes, decodingFurther: isFollowed) }
-          }
-        }
-      }
+      // Following every order of several escapings would take exponential time. The first is followed; the
+      // others are still searched, in case the first was no escaping at all and spoilt the value.
+      if try readEscapes(escaping, in: text, decodingFurther: !isCovered) { isCovered = true }
     }
     return isCovered
   }
 
-  private func visitUnescaped(_ bytes: Bytes, decodingFurther: Bool) throws {
-    var value = Value(bytes, .bytes)
-    value.isRewriteOfEnclosingValue = true
-    if decodingFurther { try traversal.visit(value) } else { try traversal.visit(value) {} }
+  /// Returns whether there were any.
+  private func readEscapes(_ escaping: Escaping, in text: Bytes, decodingFurther: Bool) throws -> Bool {
+    try traversal.withBuffer { buffer in
+      guard escaping.decode(text, into: buffer) else { return false }
+      try traversal.budget.decode(byteCount: buffer.count)
+      var value = Value(buffer.bytes, .bytes)
+      value.isRewriteOfEnclosingValue = true
+      try traversal.at(.encoding(escaping.name)) {
+        try traversal.guessing {
+          try traversal.nested {
+            if decodingFurther { try traversal.visit(value) } else { try traversal.visit(value) {} }
+          }
+        }
+      }
+      return true
+    }
+  }
+
+  /// Quoted-printable breaks a long line with a final `=`. Returns where such a line ends, if one starts here.
+  private static func endOfSoftBreaks(in text: Bytes, from start: Int, firstLineEnd: Int) -> Int? {
+    var (lineStart, end) = (start, firstLineEnd)
+    while end < text.count - 1, end - lineStart <= 78 {
+      let last = text[end - 1] == "\r" ? end - 2 : end - 1
+      guard text[last] == "=", text[last - 1] != "=" else { break }
+      (lineStart, end) = (end + 1, text.firstIndex(of: 0x0A, from: end + 1) ?? text.count)
+    }
+    return end > firstLineEnd ? end : nil
   }
 }
 

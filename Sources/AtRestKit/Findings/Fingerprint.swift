@@ -61,6 +61,8 @@ extension Bytes {
     let token = upTo(upTo(256).skip(from: 0) { $0.isAlphanumeric || $0 == "-" || $0 == "_" })
     if token.count >= 20 && token.looksRandom { return token.count }
     let word = upTo(skip(from: 0, while: \.isAlphanumeric))
+    // The six characters that mkstemp chooses, as in CFNetworkDownload_Ab3xYz.tmp.
+    if word.count == 6 && from(6).starts(with: ".tmp") { return 6 }
     let isNumber = word.count >= 6 && word.allSatisfy(\.isDigit)
     return isNumber || (word.count >= 16 && word.allSatisfy(\.isHexDigit)) ? word.count : nil
   }

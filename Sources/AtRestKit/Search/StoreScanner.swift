@@ -54,6 +54,18 @@ final class StoreScanner {
     return StoreResult(path: path, hits: hits)
   }
 
+  /// Searches the extended attributes, link target or comment of a path.
+  func scan(annotationsOf path: String, _ read: () throws -> [Annotation]) -> StoreResult {
+    let problems = traversal.walk(storedSize: 0) {
+      for annotation in try read() {
+        try annotation.name.withBytes { name in
+          try traversal.entry(.part("metadata", name)) { try annotation.value.withBytes(traversal.data) }
+        }
+      }
+    }
+    return StoreResult(path: path, hits: collector.takeResult(), problems: problems)
+  }
+
   /// `path` is the file that the item came from.
   func scan(_ item: KeychainItem, path: String) -> StoreResult {
     let problems = traversal.walk(item)

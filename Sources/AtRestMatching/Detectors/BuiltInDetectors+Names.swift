@@ -9,7 +9,8 @@ extension Detector {
   /// Not a UUID, a date, a URL, a path, a template or a piece of code.
   private static let notAnIdentifier =
     #"(?![0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$|\d{4}-\d\d-\d\d|\w+://|[/{<\[(]|\$\{|%[@sd]|"#
-    + #"[A-Za-z_$][\w$]{0,15}(?:\.[A-Za-z_$]+)+$|[\w$.]+\()"#
+    + #"[A-Za-z_$][\w$]{0,15}(?:\.[A-Za-z_$]+)+$|[A-Za-z_$]{1,2}\.[A-Za-z_$]{4,}\d{1,2}$|"#
+    + #"[a-z]+(?:\.[a-z]+)+\.\d{1,4}$|[\w$.]+\()"#
 
   /// Not words joined by underscores or hyphens, as a constant is.
   private static let notAConstant = #"(?!_*[a-z]{2,}(?:[_-]+[a-z]{2,}){2}[_-])"#
@@ -22,14 +23,26 @@ extension Detector {
       keys: notAFlag + #"(?:pass_?word|passwd|pass_?phrase|(?<![^_])pwd?)$"#,
       // A label is one word or several; a password has a digit, a symbol or a capital inside.
       value: "^" + notAnIdentifier
-        + #"(?!.*(?i:passw)[A-Za-z_]*$)(?=.*(?:\d|[!-,/;-@^~].|[a-z][A-Z]|[A-Z]{2}[a-z]))(?!(.)\1+$)[!-~]{6,128}$"#,
+        + #"(?!.*(?i:passw)[A-Za-z_]*$)(?=.*(?:\d|[!-,/;-@^~].|[a-z]_?[A-Z]|[A-Z]{2}[a-z]))(?!(.)\1+$)[!-~]{6,128}$"#,
       examples: [
-        Example("userPassword", filler(10)), Example("ZPASSWORD", "hunter-22"), "login?password=\(filler(10))&x=1",
+        Example("userPassword", filler(10)), Example("ZPASSWORD", "hunter-22"), Example("pwd", "Summer_Rain"),
+        "login?password=\(filler(10))&x=1",
       ],
       counterexamples: [
         Example("password", ""), Example("password", "Passwort"), Example("password", "Enter your password"),
         Example("password", "********"), Example("passwordMinLength", "12345678"), Example("hasPassword", filler(10)),
         Example("login.password.placeholder", filler(10)), Example("password", "newPassword"), "password:e.password,",
+        #""password":"Contrase\u00f1a""#,
+      ]),
+    Detector(
+      id: "passphrase", summary: "Words stored as a passphrase or a wallet's recovery phrase", severity: .high,
+      keys: notAFlag + #"(?:mnemonic|(?:pass|seed|recovery|secret|backup)_?(?:phrase|words))$"#,
+      value: #"^(?!.*(?:phrase|mnemonic|\byour\b))[a-z]{2,}(?: [a-z]{2,}){3,23}$"#,
+      examples: [
+        Example("mnemonic", "ladder orbit velvet canyon"), Example("passPhrase", "ladder orbit velvet canyon"),
+      ],
+      counterexamples: [
+        Example("passphrase", "enter your secret words here"), Example("seedPhrase", "Write it down now"),
       ]),
     Detector(
       id: "pin", summary: "A value stored as a PIN or a card's security code", severity: .high,
@@ -57,8 +70,8 @@ extension Detector {
       // These kinds of token mark a place or a device, and grant nothing.
       keys: notAFlag
         + #"(?<!page|next|sync|push|apns|csrf|xsrf)(?<!page_|next_|sync_|push_|apns_|csrf_|xsrf_|voip_)(?<!fcm|gcm)(?<!fcm_|gcm_)"#
-        + #"(?<!device|change|resume|client|public)(?<!device_|change_|resume_|client_|public_|cursor_)(?<!history|history_|continuation_|pagination_)token$"#,
-      value: "^" + notAnIdentifier + notAConstant + #"[\w.~+/:|%-]{16,}=*$"#, check: .random,
+        + #"(?<!device|change|resume|client|public)(?<!device_|change_|resume_|client_|public_|cursor_)(?<!history|history_|ubiquity_identity_|continuation_|pagination_)token$"#,
+      value: "^" + notAnIdentifier + notAConstant + #"(?!0x[0-9A-Fa-f]{40}$)[\w.~+/:|%-]{16,}=*$"#, check: .random,
       examples: [
         Example("refresh_token", filler(40)), Example("ZACCESSTOKEN", filler(40)), "/me?access_token=\(filler(32))",
       ],
@@ -67,7 +80,18 @@ extension Detector {
         Example("tokenExpiry", "2026-01-05T10:00:00Z"),
         Example("nextPageToken", filler(40)), Example("deviceToken", filler(64)), Example("etag", filler(40)),
         Example("token", "5B0E7C52-6E1F-4A57-9D0B-3C1A2F4E8D77"), Example("token", "NSPersistentHistoryToken"),
-        Example("emptyToken", "__no__such__entry__9f2c_41aa__"),
+        Example("emptyToken", "__no__such__entry__9f2c_41aa__"), Example("token", "color.primary.500"),
+        Example("token", "0x\(String(repeating: "7a3f9c21e5", count: 4))"),
+        Example("ubiquityIdentityToken", filler(28)),
+      ]),
+    Detector(
+      id: "uuid-token", summary: "A UUID stored as an access or refresh token", severity: .medium,
+      keys: notAFlag + #"(?:access|refresh|auth|bearer)_?token$"#,
+      value: #"^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$"#, check: .random,
+      examples: [Example("refresh_token", "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77")],
+      counterexamples: [
+        Example("installToken", "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77"),
+        Example("accessToken", "00000000-0000-0000-0000-000000000000"),
       ]),
     Detector(
       id: "secret", summary: "A value stored as a secret or a private or encryption key", severity: .high,
@@ -80,7 +104,7 @@ extension Detector {
       counterexamples: [
         Example("API_KEY", "AIza\(filler(35))"), Example("apiKey", "pk_live_\(filler(24))"),
         Example("publicKey", filler(44)),
-        Example("isSecret", filler(32)), Example("secret", "this-is-a-label"),
+        Example("isSecret", filler(32)), Example("secret", "this-is-a-label"), "{secret:n.clientSecret2}",
       ]),
   ]
 

@@ -51,6 +51,12 @@ extension Detector {
       check: .random, examples: ["ghp_\(filler(36))", "xoxb-\(filler(40))"],
       counterexamples: ["ghp_\(String(repeating: "x", count: 36))"]),
     Detector(
+      id: "slack-webhook", summary: "The secret URL of a Slack webhook", severity: .medium,
+      anchors: ["hooks.slack.com"], pattern: #"hooks\.slack\.com/services/T\w+/B\w+/([A-Za-z0-9]{20,})"#,
+      check: .random,
+      examples: ["https://hooks.slack.com/services/T01/B02/\(filler(24))"],
+      counterexamples: ["https://hooks.slack.com/services/T00/B00/\(String(repeating: "X", count: 24))"]),
+    Detector(
       id: "url-password", summary: "A password in a URL", severity: .high,
       anchors: [
         "postgres://", "postgresql://", "mysql://", "mongodb://", "mongodb+srv://", "redis://", "amqp://", "ftp://",

@@ -74,7 +74,9 @@ final class CompiledDetector: Sendable {
     let end = text.upTo(start + 4096).skip(from: start) { byte in
       quote.map { byte != $0 && byte >= 0x20 } ?? (byte > 0x20 && byte < 0x7F && !Bytes("&;,\"'<>)]}\\").contains(byte))
     }
-    guard let name = text.nameAssigned(before: start),
+    // An escaped character would pass for a mix of letters and digits. The value comes again once it is unescaped.
+    let isEscaped = text.slice(start, end + 2).firstIndex(of: Bytes("\\u")) != nil
+    guard !isEscaped, let name = text.nameAssigned(before: start),
       Self.words(of: name).withBytes({ knows(name: $0, using: workspace) }),
       let secret = secret(inNamed: text.slice(start, end), using: workspace)
     else { return nil }

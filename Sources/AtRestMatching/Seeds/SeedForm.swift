@@ -32,12 +32,14 @@ package struct SeedForm: Hashable, Sendable {
   /// Every form of a seed. Deeper stacks of encodings are found by decoding, so this set can stay small.
   static func all(of seed: Seed) -> [SeedForm] {
     let number = PunctuatedNumber(seed)
-    var forms = textForms(of: seed.value) + (number?.forms ?? [])
+    var forms = textForms(of: seed.value) + quotedForms(of: seed.value) + (number?.forms ?? [])
     if seed.isShort {
       forms += wholeValueEncodings(of: seed.value)
       for index in forms.indices { forms[index].needsWordBoundaries = true }
     } else {
       forms += encodings(of: Array(seed.value.utf8), named: "")
+      let decimals = seed.value.utf8.map(String.init).joined(separator: ", ")
+      forms.append(SeedForm(bytes: Array(decimals.utf8), spelling: .encoded("byte list")))
       forms += encodings(of: core(of: TextEncoding.utf16LittleEndian.encode(seed.value) ?? []), named: " of UTF-16")
     }
     // Apps normalise an address or a number before they hash it.
@@ -75,6 +77,14 @@ package struct SeedForm: Hashable, Sendable {
       }
       let formEncoded = text.utf8.map { $0 == " " ? UInt8(ascii: "+") : $0 }
       return forms + [SeedForm(bytes: formEncoded, ignoresCase: true, spelling: .encoded("form encoding"))]
+    }
+  }
+
+  /// CSV and SQL double the quotes in a value.
+  private static func quotedForms(of value: String) -> [SeedForm] {
+    ["\"", "'"].map { quote in
+      let doubled = value.replacing(quote, with: quote + quote)
+      return SeedForm(bytes: Array(doubled.utf8), ignoresCase: true, spelling: .encoded("doubled quotes"))
     }
   }
 

@@ -4,6 +4,8 @@ public struct ReportDiff: Sendable, Hashable {
   public let new: [Finding]
   public let fixed: [Finding]
   public let unchanged: [Finding]
+  /// Old findings of seeds that the new report did not look for.
+  public let notSearched: [Finding]
 
   public init(from old: Report, to current: Report) {
     var marked = current
@@ -11,7 +13,9 @@ public struct ReportDiff: Sendable, Hashable {
     new = marked.findings.filter { $0.baseline == .new }
     unchanged = marked.findings.filter { $0.baseline == .unchanged }
     let present = Set(current.findings.map(\.fingerprint))
-    fixed = old.findings.filter { !present.contains($0.fingerprint) }
+    let (gone, seeds) = (old.findings.filter { !present.contains($0.fingerprint) }, current.seeds.map(\.name))
+    fixed = gone.filter { $0.seed.map(seeds.contains) != false }
+    notSearched = gone.filter { $0.seed.map(seeds.contains) == false }
   }
 }
 

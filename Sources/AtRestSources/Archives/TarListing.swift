@@ -8,7 +8,7 @@ struct TarListing {
   /// How much more the archive may claim than it stores: holes, the content of hard links, and long names.
   private(set) var allowance: Int
   var problems: [TarTree.Problem] = []
-  private var items: [(path: String, kind: Node.Kind, facts: FileFacts)] = []
+  private var items: [(path: String, kind: Node.Kind, facts: FileFacts, annotations: [Annotation])] = []
   private var latestByPath: [String: Int] = [:]
   private var hasAttributes = false
 
@@ -19,8 +19,14 @@ struct TarListing {
   var count: Int { items.count }
 
   mutating func add(_ member: TarMember, entry makeEntry: (TarMember) -> Entry) throws {
-    // Names stay in memory, so they cost more than bytes that pass by.
-    guard spend(64 * member.path.utf8.count) else { throw Self.expandsTooFar }
+    var annotations = member.attributes.map { Annotation.attribute($0.name, $0.value) }
+    if member.kind == .other && !member.linkTarget.isEmpty {
+      annotations.append(.linkTarget(Array(member.linkTarget.utf8)))
+    }
+    // These stay in memory, so they cost more than bytes that pass by.
+    guard spend(64 * annotations.reduce(member.path.utf8.count) { $0 + $1.value.count }) else {
+      throw Self.expandsTooFar
+    }
     var (kind, facts) = (Node.Kind.other, FileFacts())
     switch member.kind {
     case .file:
@@ -38,7 +44,7 @@ struct TarListing {
     for attribute in member.attributes { facts.add(attribute: attribute.name) }
     hasAttributes = hasAttributes || !member.attributes.isEmpty
     latestByPath[member.path] = items.count
-    items.append((member.path, kind, facts))
+    items.append((member.path, kind, facts, annotations))
   }
 
   func root(named name: String) -> Node {
@@ -46,7 +52,9 @@ struct TarListing {
     for item in items {
       var facts = item.facts
       facts.showsFlags = hasAttributes
-      tree.add(Node(name: item.path.lastPathPart, kind: item.kind) { [facts] in facts }, at: item.path)
+      var node = Node(name: item.path.lastPathPart, kind: item.kind) { [facts] in facts }
+      if !item.annotations.isEmpty { node.annotations = { [annotations = item.annotations] in annotations } }
+      tree.add(node, at: item.path)
     }
     return hasAttributes ? Self.showingFlags(tree.root(named: name)) : tree.root(named: name)
   }
@@ -56,7 +64,10 @@ struct TarListing {
     guard case .folder(let list) = node.kind else { return node }
     var facts = node.facts()
     facts.showsFlags = true
-    return Node(name: node.name, kind: .folder { try list().map(showingFlags) }) { [facts] in facts }
+    var shown = node
+    shown.kind = .folder { try list().map(showingFlags) }
+    shown.facts = { [facts] in facts }
+    return shown
   }
 
   /// A link keeps its target's position, since that is where its content lies.

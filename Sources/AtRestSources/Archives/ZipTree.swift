@@ -19,16 +19,19 @@ enum ZipTree {
       } catch let error as ReadError {
         if faults.insert(error).inserted { problems.append((member.path, error)) }
       }
-      builder.add(member.kind, at: member.path, facts: facts, entry: member.entry)
+      builder.add(member.kind, at: member.path, facts: facts, comment: member.comment, entry: member.entry)
     }
-    if let damage { problems.append(("", damage)) }
+    // There is no telling which members were lost with the directory.
+    if let damage { problems.append(("", ReadError(.unreadable, damage.description))) }
     metadata?.forEachUnclaimed { path, kind, facts in
       let absent = Entry(path: path, size: 0) {
         throw ReadError(.missing, "the extraction lists this file, but does not hold it")
       }
       builder.add(kind, at: path, facts: facts, entry: absent)
     }
-    return (builder.tree.root(named: name), problems)
+    var root = builder.tree.root(named: name)
+    if case let comment = archive.comment, !comment.isEmpty { root.annotations = { [.zipComment(comment)] } }
+    return (root, problems)
   }
 
   private struct Builder {
@@ -36,7 +39,9 @@ enum ZipTree {
     /// A million members have only a few different facts, so they share the closures that give them.
     private var closures: [FileFacts: @Sendable () -> FileFacts] = [:]
 
-    mutating func add(_ kind: ZipMember.Kind, at path: String, facts: FileFacts, entry: @autoclosure () -> Entry) {
+    mutating func add(
+      _ kind: ZipMember.Kind, at path: String, facts: FileFacts, comment: [UInt8] = [], entry: @autoclosure () -> Entry
+    ) {
       // The tree names its nodes.
       var node =
         switch kind {
@@ -44,6 +49,12 @@ enum ZipTree {
         case .folder: Node.folder(named: "", [])
         case .symlink: Node(name: "", kind: .other)
         }
+      let link = kind == .symlink ? entry() : nil
+      if link != nil || !comment.isEmpty {
+        node.annotations = {
+          (comment.isEmpty ? [] : [.zipComment(comment)]) + (try link.map { [.linkTarget(try $0.contents())] } ?? [])
+        }
+      }
       if let shared = closures[facts] {
         node.facts = shared
       } else {

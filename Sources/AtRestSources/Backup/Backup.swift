@@ -29,7 +29,14 @@ final class Backup: Sendable {
       $0.name == "Manifest.plist" || $0.name == "Status.plist" || Self.isContent($0)
     }
     let isLayout = BackupDomain.isLayout(children)
-    guard (index != nil && hasCompanion) || isLayout else { return nil }
+    guard (index != nil && hasCompanion) || isLayout else {
+      // As a plain folder, its ciphertext would be searched and found clean.
+      if children.contains(where: Self.isContent), children["Manifest.plist"]?.propertyList?.bool("IsEncrypted") == true
+      {
+        throw ReadError(.missing, "an encrypted backup without its Manifest.db, which holds the keys of its files")
+      }
+      return nil
+    }
     self.children = children
     self.path = path
     let description = children["Manifest.plist"]?.propertyList

@@ -32,7 +32,11 @@ package final class BackupUnlocker: @unchecked Sendable {
         unlocked[keybag] = .some(keybag.unlock(with: password))
         onDeriving?(false)
       }
-      guard let keys = unlocked[keybag] ?? nil else { throw ReadError(.encrypted, "the backup's password is wrong") }
+      guard let keys = unlocked[keybag] ?? nil else {
+        let isPadded = password.first?.isWhitespace == true || password.last?.isWhitespace == true
+        throw ReadError(
+          .encrypted, "the backup's password is wrong" + (isPadded ? "; it starts or ends with a space" : ""))
+      }
       return keys
     }
   }

@@ -133,5 +133,6 @@ struct ContainerFinder {
   private static func holdsFiles(_ node: Node) -> Bool {
     let listing = Listing(node)
     return !listing.files.entries.isEmpty || !listing.problems.isEmpty
+      || listing.annotated.contains { (try? $0.read())?.isEmpty != true }
   }
 }

@@ -7,6 +7,8 @@ package struct Listing: Sendable {
   package let files: FileSet
   /// Folders, symlinks and special files.
   package private(set) var otherPaths: [String] = []
+  /// The paths that may have annotations, with a way to read them. The root's path is `.`.
+  package private(set) var annotated: [(path: String, read: @Sendable () throws -> [Annotation])] = []
   private var factsByPath: [String: @Sendable () -> FileFacts] = [:]
   private let log: ListingLog
 
@@ -16,6 +18,7 @@ package struct Listing: Sendable {
     var pending = [(path: "", node: root)]
     while let (path, node) = pending.popLast() {
       factsByPath[path] = node.facts
+      if let read = node.annotations { annotated.append((path.isEmpty ? "." : path, read)) }
       if var entry = node.entry {
         entry.path = path
         entries.append(entry)

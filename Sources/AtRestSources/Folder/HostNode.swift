@@ -6,6 +6,8 @@ extension Node {
   init(name: String, at path: HostPath) {
     self.name = name
     facts = { path.attributeNames().reduce(into: FileFacts()) { $0.add(attribute: $1) } }
+    let attributes = { @Sendable in path.attributeNames().map { Annotation.attribute($0, path.attribute($0)) } }
+    annotations = attributes
     do {
       switch try path.status() {
       case .file(let size):
@@ -14,6 +16,7 @@ extension Node {
         kind = .folder { try path.names().map { Node(name: Self.displayName($0), at: path.appending($0)) } }
       case .other:
         kind = .other
+        annotations = { attributes() + (path.linkTarget().map { [.linkTarget($0)] } ?? []) }
       }
     } catch {
       // It will be listed as a gap when its turn comes.

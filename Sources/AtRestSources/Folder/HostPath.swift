@@ -60,9 +60,25 @@ struct HostPath: Sendable {
   func attributeNames() -> [String] {
     var names = [CChar](repeating: 0, count: max(0, atrest_list_attributes(characters, nil, 0)))
     let length = names.isEmpty ? 0 : atrest_list_attributes(characters, &names, names.count)
-    return names.prefix(max(0, length)).split(separator: 0).map {
+    let all = names.prefix(max(0, length)).split(separator: 0).map {
       String(decoding: $0.map(UInt8.init(bitPattern:)), as: UTF8.self)
     }
+    // Linux keeps its own labels and access lists in these two namespaces.
+    return all.filter { !$0.hasPrefix("security.") && !$0.hasPrefix("system.") }
+  }
+
+  /// The value of an extended attribute, which is empty if it has gone.
+  func attribute(_ name: String) -> [UInt8] {
+    var value = [UInt8](repeating: 0, count: max(0, atrest_get_attribute(characters, name, nil, 0)))
+    let length = atrest_get_attribute(characters, name, &value, value.count)
+    return Array(value.prefix(max(0, length)))
+  }
+
+  /// Nil if it is no symlink.
+  func linkTarget() -> [UInt8]? {
+    var target = [CChar](repeating: 0, count: Int(PATH_MAX))
+    let length = readlink(characters, &target, target.count)
+    return length < 0 ? nil : target.prefix(length).map(UInt8.init(bitPattern:))
   }
 
   /// Opens a regular file for reading. The flags keep a symlink or a pipe from being opened if one has taken its place.
