@@ -27,9 +27,11 @@ private typealias ArgumentList = UnsafeMutablePointer<UnsafeMutablePointer<CChar
 @main enum Fuzzer {
   nonisolated(unsafe) private static var chosen: FuzzTarget?
 
-  static func main() throws {
+  static func main() throws { exit(try run()) }
+
+  private static func run() throws -> Int32 {
     // A worker has the stack that the product's readers have.
-    let status = try WorkerPool.run(jobs: 1) { _ in
+    try WorkerPool.run(jobs: 1) { _ in
       let targets = try FuzzTarget.formats() + FuzzTarget.inputs()
       guard let name = ProcessInfo.processInfo.environment["ATREST_FUZZ_TARGET"] else {
         for target in targets { print(([target.name] + target.corpus).joined(separator: "\t")) }
@@ -47,6 +49,5 @@ private typealias ArgumentList = UnsafeMutablePointer<UnsafeMutablePointer<CChar
         return 0
       }
     }
-    exit(status)
   }
 }
