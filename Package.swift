@@ -30,7 +30,7 @@ let package = Package(
       name: "CASTC", cxxSettings: [.define("ASTCENC_DYNAMIC_LIBRARY")], linkerSettings: [.linkedLibrary("astcenc")]),
 
     .target(name: "AtRestModel"),
-    .target(name: "AtRestSupport", dependencies: ["CCrypto"]),
+    .target(name: "AtRestSupport", dependencies: ["CCrypto", "CVectors"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(
       name: "AtRestFormats",

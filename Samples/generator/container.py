@@ -71,7 +71,12 @@ def write_url_cache(path: Path) -> None:
         cache = URLCache(database)
         body = gzip.compress(json.dumps(sign_in).encode(), mtime=0)
         cache.add("https://api.example.com/v1/session", {"Content-Encoding": "gzip"}, body, b'{"ok": true}')
-        cache.add("https://api.example.com/v1/rates", {"Authorization": f"Bearer {TOKEN}"}, None, b'{"EUR": 1.17, "USD": 1.27}')
+        cache.add(
+            "https://api.example.com/v1/rates",
+            {"Authorization": f"Bearer {TOKEN}"},
+            None,
+            b'{"EUR": 1.17, "USD": 1.27}',
+        )
 
 
 def write_log(path: Path) -> None:

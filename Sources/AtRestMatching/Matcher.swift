@@ -14,9 +14,6 @@ package struct Match {
 
 /// Every form of every seed and the anchors of every detector, compiled for one pass over the bytes.
 package final class Matcher: Sendable {
-  /// Vectorscan gets only the end of each form, which compiles faster and lets a seed be of any length.
-  private static let longestLiteral = 16
-
   package let seeds: [Seed]
   package let detectors: [Detector]
   /// The most bytes that a match and the context that decides it can span.
@@ -26,10 +23,13 @@ package final class Matcher: Sendable {
 
   let compiled: [CompiledDetector]
   private let forms: [(seed: Int, form: SeedForm)]
-  /// Their literals follow those of the forms.
+  /// Their ids follow those of the forms.
   private let anchors: [(detector: Int, length: Int)]
-  private let filter: StartFilter
+  private let longForms: SampledSearch
+  // These three are for the other forms and the anchors.
   private let search: LiteralSearch
+  private let filter: StartFilter
+  private let ids: [Int]
 
   /// `deep` adds each seed under every single-byte XOR, and `plainOnly` leaves encodings to be found by decoding.
   package init(seeds: [Seed], detectors: [Detector] = [], deep: Bool = false, plainOnly: Bool = false) throws {
@@ -41,8 +41,15 @@ package final class Matcher: Sendable {
       return (forms + (deep ? SeedForm.xored(seed) : [])).map { (index, $0) }
     }
     anchors = detectors.enumerated().flatMap { index, detector in detector.anchors.map { (index, $0.utf8.count) } }
+    let all = forms.map(\.form)
+    let short = all.indices.filter { all[$0].bytes.count < SampledSearch.shortestLiteral }
+    longForms = SampledSearch(
+      all.enumerated().filter { $1.bytes.count >= SampledSearch.shortestLiteral }.map { ($0, $1.bytes) })
+    ids = short + (all.count..<all.count + anchors.count)
     let literals =
-      forms.map { LiteralSearch.Literal(bytes: Self.literal(of: $0.form), ignoresCase: $0.form.ignoresCase) }
+      short.map {
+        LiteralSearch.Literal(bytes: Array(all[$0].bytes.drop { $0 == 0 }), ignoresCase: all[$0].ignoresCase)
+      }
       + detectors.flatMap(\.anchors).map { LiteralSearch.Literal(bytes: Array($0.utf8), ignoresCase: true) }
     search = try LiteralSearch(literals)
     filter = StartFilter(literals)
@@ -52,12 +59,6 @@ package final class Matcher: Sendable {
       || seeds.contains { seed in
         PunctuatedNumber(seed) != nil || seed.value.utf8.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" }
       }
-  }
-
-  private static func literal(of form: SeedForm) -> [UInt8] {
-    let last = form.bytes.lastIndex { $0 != 0 } ?? 0
-    let start = min(last, max(0, form.bytes.count - longestLiteral))
-    return Array(form.bytes[start...].drop { $0 == 0 })
   }
 
   package var targetCount: Int { seeds.count + detectors.count }
@@ -87,7 +88,7 @@ package final class Matcher: Sendable {
   private func confirm(form index: Int, endingAt end: Int, in bytes: Bytes) -> Match? {
     let (seed, form) = forms[index]
     var start = end - form.bytes.count
-    guard start >= 0 else { return nil }
+    guard start >= 0, end <= bytes.count else { return nil }
     let found = bytes.slice(start, end)
     guard form.bytes.withBytes({ form.ignoresCase ? found.startsIgnoringCase(with: $0) : found == $0 }) else {
       return nil
@@ -110,22 +111,31 @@ package final class Matcher: Sendable {
     private let searcher: LiteralSearch.Searcher
     private let workspace = Expression.Workspace()
     private let filter: StartFilter
+    private let longForms: SampledSearch
 
     package init(_ matcher: Matcher) {
       self.matcher = matcher
       searcher = LiteralSearch.Searcher(matcher.search)
       filter = matcher.filter.unshared
+      longForms = matcher.longForms.unshared
     }
 
     /// A quick test, which is only ever wrong by saying yes.
-    package func mayMatch(_ bytes: Bytes) -> Bool { filter.mayMatch(bytes) }
+    package func mayMatch(_ bytes: Bytes) -> Bool {
+      bytes.count > StartFilter.longestBuffer || longForms.mayMatch(bytes) || filter.mayMatch(bytes)
+    }
 
     /// Calls `found` for each match, roughly in order.
     package func scan(_ bytes: Bytes, found: (Match) -> Void) {
-
-      searcher.search(bytes) { literal, end in
-        if let match = matcher.confirm(literal: literal, endingAt: end, in: bytes, using: workspace) { found(match) }
+      func confirm(_ id: Int, _ end: Int) {
+        if let match = matcher.confirm(literal: id, endingAt: end, in: bytes, using: workspace) { found(match) }
       }
+      var position = 0
+      searcher.search(bytes) { literal, end in
+        longForms.search(bytes, from: &position, before: end, found: confirm)
+        confirm(matcher.ids[literal], end)
+      }
+      longForms.search(bytes, from: &position, before: bytes.count, found: confirm)
     }
   }
 }

@@ -57,23 +57,3 @@ extension Seed {
     }
   }
 }
-
-extension String {
-  /// The lowercased words of an identifier in camel, snake or kebab case: `userPINCode2` has user, pin and code.
-  package var identifierWords: [String] {
-    var words: [String] = []
-    for part in split(whereSeparator: { !$0.isLetter }) {
-      let letters = Array(part)
-      var start = 0
-      for index in letters.indices.dropFirst() where letters[index].isUppercase {
-        let endsAcronym = index + 1 < letters.count && letters[index + 1].isLowercase
-        if letters[index - 1].isLowercase || endsAcronym {
-          words.append(String(letters[start..<index]).lowercased())
-          start = index
-        }
-      }
-      words.append(String(letters[start...]).lowercased())
-    }
-    return words
-  }
-}

@@ -1,3 +1,5 @@
+import CVectors
+
 extension UInt8 {
   @inlinable package var isDigit: Bool { self &- 0x30 < 10 }
   @inlinable package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
@@ -20,6 +22,9 @@ extension Bytes {
   /// Judges by the first bytes whether this is UTF-8 or Latin-1 text.
   package var looksLikeText: Bool {
     let sample = upTo(512)
+    if count >= 16, case let survey = atrest_survey_characters(pointer, sample.count), survey != 2 {
+      return survey == 0
+    }
     var index = 0
     var strays = 0
     while index < sample.count {

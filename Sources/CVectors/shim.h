@@ -56,6 +56,30 @@ ATREST_INLINE atrest_classes atrest_classify(const uint8_t *bytes, size_t count)
   return classes;
 }
 
+// Whether there is a control character that text does not have (1), and whether there is a byte beyond ASCII (2).
+// It may stop at a control character. There must be at least sixteen bytes.
+ATREST_INLINE int atrest_survey_characters(const uint8_t *bytes, size_t count) {
+  atrest_vector all = {0};
+  for (size_t offset = 0;; offset += 16) {
+    const int is_last = offset + 16 >= count;
+    const atrest_vector group = atrest_load(bytes + (is_last ? count - 16 : offset));
+    if (atrest_mask((group < 0x20) & ~ATREST_WITHIN(group, 0x09, 0x0D) & (group != 0x1B))) return 1;
+    all |= group;
+    if (is_last) return atrest_mask(all) ? 2 : 0;
+  }
+}
+
+// Passes over groups of sixteen bytes without a double quote or a backslash, and returns where one may be.
+ATREST_INLINE size_t atrest_skip_to_quote(const uint8_t *bytes, size_t count) {
+  size_t offset = 0;
+  for (; offset + 16 <= count; offset += 16) {
+    const atrest_vector group = atrest_load(bytes + offset);
+    const uint64_t found = atrest_mask((group == '"') | (group == '\\'));
+    if (found) return offset + (size_t)__builtin_ctzll(found);
+  }
+  return offset;
+}
+
 // Passes over groups of sixteen bytes in which neither half is all printable, and returns where it stopped.
 static inline size_t atrest_skip_unprintable(const uint8_t *bytes, size_t count) {
   size_t offset = 0;

@@ -3,6 +3,8 @@ import AtRestKit
 /// The text of `--help`.
 enum Help {
   static let tagline = "audits what an iOS app leaves on disk"
+  static let introduction =
+    "Type known values (seeds) into an app that you are authorised to test, then scan its container."
 
   static let exitCodes: [(code: Int, meaning: String)] = [
     (2, "The audit could not be done as asked. Other inputs are still audited and reported."),
@@ -21,7 +23,7 @@ enum Help {
     sections([
       [
         "atrest \(tagline).",
-        "Type known values (seeds) into an app that you are authorised to test, then scan its container.",
+        introduction,
       ],
       ["Usage: atrest COMMAND [options]"],
       ["Commands:"] + columns(commands.map { ($0.name, $0.summary) }),

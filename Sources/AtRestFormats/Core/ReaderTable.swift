@@ -1,8 +1,9 @@
 import AtRestSupport
 
 /// Readers arranged so that each value is shown to only the few that could know it.
-final class ReaderTable: Sendable {
-  private let readers: [any FormatReader]
+final class ReaderTable: @unchecked Sendable {
+  /// Not an array, which would be retained and released for every question.
+  private let readers: UnsafeMutableBufferPointer<any FormatReader>
   /// Sets of readers, as a bit for each index, so that asking them touches no reference count.
   private let byFirstByte: [UInt64]
   private let forFiles: UInt64
@@ -18,9 +19,12 @@ final class ReaderTable: Sendable {
       case .anyBinary, .guess: guesses |= 1 << index
       }
     }
-    self.readers = readers.map { $0 }
+    self.readers = .allocate(capacity: readers.count)
+    _ = self.readers.initialize(fromContentsOf: readers)
     (self.byFirstByte, self.forFiles, self.guesses) = (byFirstByte, forFiles, guesses)
   }
+
+  deinit { readers.deinitialize().deallocate() }
 
   @inline(__always) func hasReaders(forFirstByte byte: UInt8) -> Bool { byFirstByte[Int(byte)] != 0 }
 

@@ -136,7 +136,8 @@ package final class Traversal {
   }
 
   package func integer(_ number: some BinaryInteger) throws {
-    if wantsNumbers { try String(number).withBytes { try visit(Value($0, .number)) } }
+    guard wantsNumbers else { return }
+    try (Int(exactly: number)?.description ?? String(number)).withBytes { try visit(Value($0, .number)) }
   }
 
   package func real(_ number: Double) throws {

@@ -29,15 +29,7 @@ struct JSONWalker {
   @inline(__always) static func string(in text: Bytes, at quote: Int) -> (content: Bytes, end: Int, isEscaped: Bool)? {
     var (index, isEscaped) = (quote &+ 1, false)
     while index < text.count {
-      // Eight bytes at a time: a byte of `x` is zero exactly where `(x - 1) & ~x` first sets a top bit.
-      let word = text.littleEndian(UInt64.self, at: index)
-      if word != 0 {
-        let (quotes, backslashes) = (word ^ 0x2222_2222_2222_2222, word ^ 0x5C5C_5C5C_5C5C_5C5C)
-        let ones: UInt64 = 0x0101_0101_0101_0101
-        let found = ((quotes &- ones) & ~quotes | (backslashes &- ones) & ~backslashes) & (ones << 7)
-        index &+= found.trailingZeroBitCount / 8
-        if found == 0 { continue }
-      }
+      index = text.skippingToQuote(from: index)
       if text[index] == "\"" { return (text.slice(quote &+ 1, index), index &+ 1, isEscaped) }
       if text[index] == "\\" {
         isEscaped = true

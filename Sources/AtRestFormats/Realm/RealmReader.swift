@@ -3,12 +3,25 @@ import AtRestSupport
 /// A Realm database, plain or encrypted: every live object, and then whatever is left of earlier ones.
 struct RealmReader: FormatReader {
   // A Realm starts with an offset or a counter, so it has no first byte to be known by.
-  static let files = RealmReader(signature: .anyFile)
-  static let values = RealmReader(signature: .anyBinary)
+  static let files = RealmReader(subject: .files)
+  static let values = RealmReader(subject: .values)
   /// By chance that number can pass for a zlib header or the start of a text format. This goes before their readers.
-  static let lookalikes = RealmReader(signature: .firstByte((0...7).map { $0 << 4 | 8 } + Array("{[<\"/ \t\r\n".utf8)))
+  static let lookalikes = RealmReader(subject: .lookalikes)
 
-  let signature: Signature
+  private enum Subject {
+    case files, values, lookalikes
+  }
+
+  private let subject: Subject
+
+  var signature: Signature {
+    switch subject {
+    case .files: .anyFile
+    case .values: .anyBinary
+    case .lookalikes: .firstByte((0...7).map { $0 << 4 | 8 } + Array("{[<\"/ \t\r\n".utf8))
+    }
+  }
+
   var name: String { "Realm" }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

@@ -59,6 +59,12 @@ extension Bytes {
     return start &+ atrest_skip_unprintable(rest.pointer, rest.count)
   }
 
+  /// A place at or after `start` before which there is no double quote or backslash.
+  @inline(__always) func skippingToQuote(from start: Int) -> Int {
+    let rest = from(start)
+    return start &+ atrest_skip_to_quote(rest.pointer, rest.count)
+  }
+
   /// The first place at or after `start` where a gzip, zlib or zip header may be.
   func nextDeflateHeader(from start: Int) -> Int {
     let rest = from(start)

@@ -95,6 +95,8 @@ struct EncodedRuns {
   @inline(__always) private static func startsKnownFormat(_ run: Bytes) -> Bool {
     // One load and a few comparisons that almost never hold, where a switch on the first byte would be mispredicted.
     let start = run.bigEndian(UInt32.self, at: 0)
+    // Each has a capital among its first three characters, which paths and words seldom have.
+    guard start & 0x2020_2000 != 0x2020_2000 else { return false }
     func isStart(of text: StaticString) -> Bool {
       start == Bytes(text).bigEndian(UInt32.self, at: 0) && run.starts(with: text)
     }
@@ -104,8 +106,11 @@ struct EncodedRuns {
 
   @inline(__always) private static func decodesToText(_ group: Bytes) -> Bool {
     let (first, second, third) = (Base64.value(of: group[0]), Base64.value(of: group[1]), Base64.value(of: group[2]))
-    return (first &<< 2 | second >> 4).isPrintable && (second &<< 4 | third >> 2).isPrintable
-      && (third &<< 6 | Base64.value(of: group[3])).isPrintable
+    // One comparison, since three would each be a coin toss for the branch predictor.
+    let highest = max(
+      (first &<< 2 | second >> 4) &- 0x20, (second &<< 4 | third >> 2) &- 0x20,
+      (third &<< 6 | Base64.value(of: group[3])) &- 0x20)
+    return highest < 0x5F
   }
 
   private func decode(_ run: Bytes, as label: StaticString, name: Bytes, isHex: Bool) throws {

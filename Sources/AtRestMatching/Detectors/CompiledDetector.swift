@@ -77,13 +77,11 @@ final class CompiledDetector: Sendable {
     // An escaped character would pass for a mix of letters and digits. The value comes again once it is unescaped.
     let isEscaped = text.slice(start, end + 2).firstIndex(of: Bytes("\\u")) != nil
     guard !isEscaped, let name = text.nameAssigned(before: start),
-      Self.words(of: name).withBytes({ knows(name: $0, using: workspace) }),
+      name.array.identifierWords.withBytes({ knows(name: $0, using: workspace) }),
       let secret = secret(inNamed: text.slice(start, end), using: workspace)
     else { return nil }
     return start + secret.lowerBound..<start + secret.upperBound
   }
-
-  static func words(of name: Bytes) -> String { name.string.identifierWords.joined(separator: "_") }
 
   private func checked(_ range: Range<Int>, in text: Bytes) -> Range<Int>? {
     detector.check?.accepts(text.slice(range.lowerBound, range.upperBound)) == false ? nil : range

@@ -9,25 +9,31 @@ package final class ValueDetection {
 
   private let matcher: Matcher
   private let workspace = Expression.Workspace()
+  private let byName: [Int]
   private let byAtSign: [Int]
   private let byCountry: [Int]
   /// Names repeat endlessly, so the verdict on each is kept by its hash.
   @exclusivity(unchecked) private var cachedHashes = [UInt64](repeating: 0, count: cacheSize)
   @exclusivity(unchecked) private var cachedIsKnown = [Bool](repeating: false, count: cacheSize)
+  @exclusivity(unchecked) private var evictsPartner = false
   private var cachedDetectors = [[Int]](repeating: [], count: cacheSize)
 
   package init(_ matcher: Matcher) {
     self.matcher = matcher
+    byName = matcher.detectors.indices.filter { matcher.detectors[$0].keys != nil }
     byAtSign = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .holdsAtSign }
     byCountry = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .startsWithCountryAndDigits }
   }
 
   /// What a value is, going by its name. A cookie's name reaches the detectors as `cookie_name`.
   package func match(_ value: Bytes, named name: Bytes, isCookie: Bool) -> Match? {
-    var hash: UInt64 = isCookie ? 1 : 0xCBF2_9CE4_8422_2325
-    for byte in name { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
-    let slot = Int(truncatingIfNeeded: hash >> 32) & (Self.cacheSize - 1)
-    if cachedHashes[slot] != hash { remember(name, isCookie: isCookie, hash: hash, in: slot) }
+    let hash = Self.hash(of: name, isCookie: isCookie)
+    // A name may be in either slot of a pair, so that two busy ones do not keep pushing each other out.
+    var slot = Int(truncatingIfNeeded: hash >> 54) & (Self.cacheSize - 1)
+    if cachedHashes[slot] != hash {
+      if cachedHashes[slot ^ 1] == hash || cachedHashes[slot] != 0 && evictsPartner { slot ^= 1 }
+      if cachedHashes[slot] != hash { remember(name, isCookie: isCookie, hash: hash, in: slot) }
+    }
     guard cachedIsKnown[slot], value.looksLikeText else { return nil }
     return first(of: cachedDetectors[slot]) { $0.secret(inNamed: value, using: workspace) }
   }
@@ -43,10 +49,17 @@ package final class ValueDetection {
     return first(of: byAtSign) { $0.secret(inShaped: text, using: workspace) }
   }
 
+  @inline(__always) private static func hash(of name: Bytes, isCookie: Bool) -> UInt64 {
+    var hash: UInt64 = isCookie ? 1 : 0xCBF2_9CE4_8422_2325
+    for byte in name { hash = (hash ^ UInt64(byte)) &* 0x9E37_79B9_7F4A_7C15 }
+    return hash
+  }
+
   private func remember(_ name: Bytes, isCookie: Bool, hash: UInt64, in slot: Int) {
-    let words = (isCookie ? "cookie_" : "") + CompiledDetector.words(of: name.from(name.count - 128))
+    evictsPartner.toggle()
+    let words = (isCookie ? Array("cookie_".utf8) : []) + name.from(name.count - 128).array.identifierWords
     cachedDetectors[slot] = words.withBytes { words in
-      matcher.compiled.indices.filter { matcher.compiled[$0].knows(name: words, using: workspace) }
+      byName.filter { matcher.compiled[$0].knows(name: words, using: workspace) }
     }
     (cachedHashes[slot], cachedIsKnown[slot]) = (hash, !cachedDetectors[slot].isEmpty)
   }

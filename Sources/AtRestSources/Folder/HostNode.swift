@@ -11,7 +11,7 @@ extension Node {
     do {
       switch try path.status() {
       case .file(let size):
-        kind = .file(Entry(path: name, size: size) { .seekable(try path.openFile()) })
+        kind = .file(Entry(path: name, size: size) { .seekable(try path.openFile(listedSize: size)) })
       case .folder:
         kind = .folder { try path.names().map { Node(name: Self.displayName($0), at: path.appending($0)) } }
       case .other:

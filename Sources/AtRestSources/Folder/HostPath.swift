@@ -82,7 +82,7 @@ struct HostPath: Sendable {
   }
 
   /// Opens a regular file for reading. The flags keep a symlink or a pipe from being opened if one has taken its place.
-  func openFile() throws -> any ByteSource {
+  func openFile(listedSize: Int) throws -> any ByteSource {
     let descriptor = open(characters, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
     guard descriptor >= 0 else { throw ReadError.fromErrno() }
     var status = stat()
@@ -90,7 +90,9 @@ struct HostPath: Sendable {
       close(descriptor)
       throw ReadError(.unreadable, "it is no longer a regular file")
     }
-    return HostFile(descriptor: descriptor, size: size)
+    let file = HostFile(descriptor: descriptor, size: size)
+    guard size >= listedSize else { throw ReadError(.unreadable, "it shrank after its folder was listed") }
+    return file
   }
 }
 
