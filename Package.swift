@@ -14,9 +14,10 @@ let package = Package(
   ],
   targets: [
     .systemLibrary(name: "CPlatform"),
-    .systemLibrary(name: "CVectors"),
+    .target(name: "CVectors"),
     system("CArchive", pkgConfig: "libarchive", apt: "libarchive-dev", brew: "libarchive"),
     system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
+    system("CDeflate", pkgConfig: "libdeflate", apt: "libdeflate-dev", brew: "libdeflate"),
     system("CLZ4", pkgConfig: "liblz4", apt: "liblz4-dev", brew: "lz4"),
     system("CPCRE2", pkgConfig: "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
@@ -35,7 +36,8 @@ let package = Package(
     .target(
       name: "AtRestFormats",
       dependencies: [
-        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb", "CVectors",
+        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CDeflate", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb",
+        "CVectors",
         "CZlib",
       ]),
 

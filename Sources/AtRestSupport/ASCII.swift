@@ -22,7 +22,7 @@ extension Bytes {
   /// Judges by the first bytes whether this is UTF-8 or Latin-1 text.
   package var looksLikeText: Bool {
     let sample = upTo(512)
-    if count >= 16, case let survey = atrest_survey_characters(pointer, sample.count), survey != 2 {
+    if case let survey = atrest_survey_characters(pointer, sample.count), survey != 2 {
       return survey == 0
     }
     var index = 0

@@ -11,8 +11,7 @@ package struct Probe {
 /// Turns the bytes of one format into located values. It knows nothing of what is being looked for.
 ///
 /// A reader throws `ReadError` at damage, after handing over what it could. The traversal then lists the gap and
-/// searches the bytes for whatever else can be decoded. It is copied for each question, so one that is asked about
-/// many values should store no array or object.
+/// searches the bytes for whatever else can be decoded.
 package protocol FormatReader: Sendable {
   /// The format in a few words, for listings and gaps.
   var name: String { get }

@@ -1,9 +1,11 @@
 import AtRestSupport
 
 /// Readers arranged so that each value is shown to only the few that could know it.
-final class ReaderTable: @unchecked Sendable {
-  /// Not an array, which would be retained and released for every question.
-  private let readers: UnsafeMutableBufferPointer<any FormatReader>
+final class ReaderTable: Sendable {
+  private let readers: [any FormatReader]
+  private let recognizers: [Recognizer]
+  /// The same objects. Retaining one for each question would take a tenth of an audit's time.
+  private let borrowed: [Unmanaged<Recognizer>]
   /// Sets of readers, as a bit for each index, so that asking them touches no reference count.
   private let byFirstByte: [UInt64]
   private let forFiles: UInt64
@@ -19,12 +21,11 @@ final class ReaderTable: @unchecked Sendable {
       case .anyBinary, .guess: guesses |= 1 << index
       }
     }
-    self.readers = .allocate(capacity: readers.count)
-    _ = self.readers.initialize(fromContentsOf: readers)
+    self.readers = readers.map { $0 }
+    recognizers = readers.map { Recognizer.of($0) }
+    borrowed = recognizers.map(Unmanaged.passUnretained)
     (self.byFirstByte, self.forFiles, self.guesses) = (byFirstByte, forFiles, guesses)
   }
-
-  deinit { readers.deinitialize().deallocate() }
 
   @inline(__always) func hasReaders(forFirstByte byte: UInt8) -> Bool { byFirstByte[Int(byte)] != 0 }
 
@@ -48,9 +49,27 @@ final class ReaderTable: @unchecked Sendable {
   @inline(__always) private func first(of set: UInt64, knowing probe: Probe, store: Store?) -> Int? {
     var rest = set
     while rest != 0 {
-      if readers[rest.trailingZeroBitCount].recognizes(probe, store: store) { return rest.trailingZeroBitCount }
+      let index = rest.trailingZeroBitCount
+      if borrowed[index]._withUnsafeGuaranteedRef({ $0.recognizes(probe, store: store) }) { return index }
       rest &= rest &- 1
     }
     return nil
   }
+}
+
+/// Asks a reader in place. An existential would be copied for every question, which costs more than most answers.
+private class Recognizer: @unchecked Sendable {
+  private final class Of<Reader: FormatReader>: Recognizer, @unchecked Sendable {
+    private let reader: Reader
+
+    init(_ reader: Reader) {
+      self.reader = reader
+    }
+
+    override func recognizes(_ probe: Probe, store: Store?) -> Bool { reader.recognizes(probe, store: store) }
+  }
+
+  static func of(_ reader: some FormatReader) -> Recognizer { Of(reader) }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { false }
 }

@@ -57,7 +57,7 @@ package final class FileSet: Sendable {
   }
 
   private func owner(of path: String, _ registry: FormatRegistry) -> (index: Int, suffix: String)? {
-    for suffix in registry.sidecarSuffixes where path.hasSuffix(suffix) {
+    for suffix in registry.sidecarSuffixes where path.utf8.last == suffix.utf8.last && path.hasSuffix(suffix) {
       if let index = indexByPath[String(path.dropLast(suffix.count))] { return (index, suffix) }
     }
     return nil

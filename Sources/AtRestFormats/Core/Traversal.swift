@@ -43,6 +43,7 @@ package final class Traversal {
   var storeKey: StoreKey?
   /// Where a short encoded run is decoded to see whether it is worth a visit.
   let trialBuffer = ByteBuffer()
+  private(set) lazy var wholeInflater = WholeInflater()
   var problems: [ReadProblem] = []
   var largeBytesHeld = 0
 

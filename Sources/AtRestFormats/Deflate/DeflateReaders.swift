@@ -10,7 +10,17 @@ extension DeflateReader {
   var name: String { Self.layer.description }
 
   func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    if Self.framing == .gzip, try readWhole(bytes, with: traversal) { return }
     try read(inflating: InflatingStream(Self.framing, borrowing: bytes), with: traversal)
+  }
+
+  private func readWhole(_ bytes: Bytes, with traversal: Traversal) throws -> Bool {
+    try traversal.withBuffer { content in
+      guard traversal.wholeInflater.inflate(gzip: bytes, into: content) else { return false }
+      try traversal.budget.decode(byteCount: content.count)
+      try traversal.at(.layer(Self.layer)) { try traversal.data(content.bytes) }
+      return true
+    }
   }
 
   func read(_ stream: any ByteStream, with traversal: Traversal) throws {

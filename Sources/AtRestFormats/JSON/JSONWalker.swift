@@ -1,24 +1,23 @@
 import AtRestSupport
 
 /// Hands over the keys and values of one JSON value as it reads them, and stops at the first thing that is not JSON.
+/// It is passed the traversal, since a stored one would be retained for every value.
 struct JSONWalker {
   /// Fewer numbers are unlikely to be the bytes of anything.
   private static let shortestByteArray = 4
 
   private let text: Bytes
-  private unowned(unsafe) let traversal: Traversal
   private var position = 0
 
   /// Returns how far it got, and whether that was the end of the value.
   static func walk(_ text: Bytes, with traversal: Traversal) throws -> (consumed: Int, isComplete: Bool) {
-    var walker = JSONWalker(text: text, traversal: traversal)
-    let isComplete = try walker.value()
+    var walker = JSONWalker(text: text)
+    let isComplete = try walker.value(traversal)
     return (walker.position, isComplete)
   }
 
-  private init(text: Bytes, traversal: Traversal) {
+  private init(text: Bytes) {
     self.text = text
-    self.traversal = traversal
   }
 
   @inline(__always) static func isInLiteral(_ byte: UInt8) -> Bool {
@@ -29,7 +28,7 @@ struct JSONWalker {
   @inline(__always) static func string(in text: Bytes, at quote: Int) -> (content: Bytes, end: Int, isEscaped: Bool)? {
     var (index, isEscaped) = (quote &+ 1, false)
     while index < text.count {
-      index = text.skippingToQuote(from: index)
+      index = text.nextQuote(from: index)
       if text[index] == "\"" { return (text.slice(quote &+ 1, index), index &+ 1, isEscaped) }
       if text[index] == "\\" {
         isEscaped = true
@@ -52,10 +51,10 @@ struct JSONWalker {
     return true
   }
 
-  private mutating func value() throws -> Bool {
+  private mutating func value(_ traversal: Traversal) throws -> Bool {
     switch peek() {
-    case "{": return try object()
-    case "[": return try array()
+    case "{": return try object(traversal)
+    case "[": return try array(traversal)
     case "\"":
       guard let string = Self.string(in: text, at: position) else { return false }
       position = string.end
@@ -77,7 +76,7 @@ struct JSONWalker {
     }
   }
 
-  private mutating func object() throws -> Bool {
+  private mutating func object(_ traversal: Traversal) throws -> Bool {
     position &+= 1
     repeat {
       if take("}") { return true }
@@ -88,32 +87,33 @@ struct JSONWalker {
         position = start
         return false
       }
-      guard try key.isEscaped ? member(escapedName: key.content) : member(name: key.content) else { return false }
+      guard try key.isEscaped ? member(escapedName: key.content, traversal) : member(name: key.content, traversal)
+      else { return false }
     } while take(",")
     return take("}")
   }
 
-  @inline(__always) private mutating func member(name: Bytes) throws -> Bool {
+  @inline(__always) private mutating func member(name: Bytes, _ traversal: Traversal) throws -> Bool {
     var isComplete = false
-    try traversal.entry(.key("json", name)) { isComplete = try value() }
+    try traversal.entry(.key("json", name)) { isComplete = try value(traversal) }
     return isComplete
   }
 
-  private mutating func member(escapedName: Bytes) throws -> Bool {
+  private mutating func member(escapedName: Bytes, _ traversal: Traversal) throws -> Bool {
     try traversal.withBuffer { name in
       Escaping.backslash.decode(escapedName, into: name)
-      return try member(name: name.bytes)
+      return try member(name: name.bytes, traversal)
     }
   }
 
-  private mutating func array() throws -> Bool {
+  private mutating func array(_ traversal: Traversal) throws -> Bool {
     position &+= 1
-    if peek().isDigit { try readAsBytes() }
+    if peek().isDigit { try readAsBytes(traversal) }
     var index = 0
     repeat {
       if take("]") { return true }
       var isComplete = false
-      try traversal.at(.index("json", index)) { isComplete = try value() }
+      try traversal.at(.index("json", index)) { isComplete = try value(traversal) }
       guard isComplete else { return false }
       index &+= 1
     } while take(",")
@@ -121,7 +121,7 @@ struct JSONWalker {
   }
 
   /// Node's `Buffer`, Dart's `Uint8List` and Swift's `[UInt8]` are all written as arrays of numbers.
-  private func readAsBytes() throws {
+  private func readAsBytes(_ traversal: Traversal) throws {
     try traversal.withBuffer { bytes in
       var ahead = self
       repeat {

@@ -53,21 +53,26 @@ extension Bytes {
     return nil
   }
 
-  /// A place at or after `start`, a multiple of 16 further on, before which no eight aligned bytes are all printable.
+  /// A place at or after `start`, a multiple of 8 further on, before which no eight aligned bytes are all printable.
   func skippingUnprintable(from start: Int) -> Int {
     let rest = from(start)
     return start &+ atrest_skip_unprintable(rest.pointer, rest.count)
   }
 
-  /// A place at or after `start` before which there is no double quote or backslash.
-  @inline(__always) func skippingToQuote(from start: Int) -> Int {
+  /// The first double quote or backslash at or after `start`, or the end.
+  @inline(__always) func nextQuote(from start: Int) -> Int {
+    // Most keys end within one word. A byte of `x` is zero exactly where `(x - 1) & ~x` first sets a top bit.
+    let (word, ones) = (littleEndian(UInt64.self, at: start), UInt64.max / 0xFF)
+    let (quotes, backslashes) = (word ^ 0x22 * ones, word ^ 0x5C * ones)
+    let found = ((quotes &- ones) & ~quotes | (backslashes &- ones) & ~backslashes) & ones << 7
+    if found != 0 { return start &+ found.trailingZeroBitCount / 8 }
     let rest = from(start)
-    return start &+ atrest_skip_to_quote(rest.pointer, rest.count)
+    return start &+ atrest_find_quote(rest.pointer, rest.count)
   }
 
   /// The first place at or after `start` where a gzip, zlib or zip header may be.
-  func nextDeflateHeader(from start: Int) -> Int {
+  func nextStreamHeader(from start: Int) -> Int {
     let rest = from(start)
-    return start &+ atrest_skip_to_deflate_header(rest.pointer, rest.count)
+    return start &+ atrest_find_stream_header(rest.pointer, rest.count)
   }
 }

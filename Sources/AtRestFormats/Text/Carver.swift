@@ -5,7 +5,7 @@ struct Carver {
   /// Shorter text holds nothing that a raw search misses. Any text this long covers an aligned word of eight bytes.
   private static let shortestText = 15
 
-  unowned(unsafe) let traversal: Traversal
+  let traversal: Traversal
 
   func read(_ value: Value) throws {
     guard value.bytes.count >= Self.shortestText else { return }
@@ -43,7 +43,7 @@ struct Carver {
     var position = value.origin.offset == 0 && value.kind == .bytes && !traversal.isDeleted ? 1 : 0
     var endOfZip = 0
     while position < value.bytes.count {
-      let start = value.bytes.nextDeflateHeader(from: position)
+      let start = value.bytes.nextStreamHeader(from: position)
       let rest = value.bytes.from(start)
       position = start + 1
       if GzipReader.hasSignature(rest) && rest[3] < 0x20 {
@@ -95,12 +95,7 @@ struct Carver {
       if isPrintable(word: bytes.littleEndian(UInt64.self, at: position)) { return true }
       position &+= 8
     }
-    position = bytes.nextDeflateHeader(from: 0)
-    while position < bytes.count &- 8 {
-      if bytes[position] == 0x1F || bytes[position] == 0x78 { return true }
-      position &+= 1
-    }
-    return false
+    return bytes.nextStreamHeader(from: 0) < bytes.count &- 8
   }
 
   /// Adding 0x60 sets the top bit of each byte from the space upwards.

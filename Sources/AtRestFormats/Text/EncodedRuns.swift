@@ -12,7 +12,7 @@ struct EncodedRuns {
   /// How far into a run a prefix such as a URL's path may reach.
   private static let longestPrefix = 256
 
-  unowned(unsafe) let traversal: Traversal
+  let traversal: Traversal
 
   static func isHexSeparator(_ byte: UInt8) -> Bool { byte == " " || byte == ":" || byte == "-" }
 
@@ -67,7 +67,7 @@ struct EncodedRuns {
     }
   }
 
-  private func readHex(_ run: Bytes, name: Bytes) throws {
+  func readHex(_ run: Bytes, name: Bytes) throws {
     try decode(run, as: "hex", name: name, isHex: true)
     // One digit is a neighbour's, and it may be the first.
     if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, isHex: true) }

@@ -2,13 +2,14 @@ import AtRestSupport
 
 /// Goes through free text line by line, and decodes the JSON, escapes and encoded runs in it.
 struct TextDecoder {
-  unowned(unsafe) let traversal: Traversal
+  let traversal: Traversal
 
   func read(_ value: Value) throws {
     let text = value.bytes
     if text.count <= 512 {
       let survey = TextSurvey(text)
       if survey.isPlain { return }
+      if survey.isAllHex { return try EncodedRuns(traversal: traversal).readHex(text, name: .empty) }
       if !survey.hasNewline { return try readLine(text, survey) }
     } else if value.kind == .bytes, text.firstIndex(of: 0) != nil {
       // Only its start is text.

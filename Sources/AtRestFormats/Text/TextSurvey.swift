@@ -4,6 +4,8 @@ import AtRestSupport
 struct TextSurvey {
   private(set) var hasBase64Run = false
   private(set) var hasSpacedHex = false
+  /// Whether it is one short run of hex digits, as most ids are.
+  private(set) var isAllHex = false
   private(set) var hasNewline = false
   private(set) var hasJSONObject = false
   /// A bit for each `Escaping`.
@@ -17,9 +19,11 @@ struct TextSurvey {
       base64Runs |= classes.base64.startsOfRuns(ofAtLeast: EncodedRuns.shortestBase64)
       hexRuns |= (classes.hex | classes.hexSeparator).startsOfRuns(ofAtLeast: EncodedRuns.shortestSpacedHex)
       hexGroups |= classes.hex & classes.hex >> 1 & classes.hexSeparator >> 2
+      isAllHex = (~classes.hex).trailingZeroBitCount == text.count && text.count >= EncodedRuns.shortestHex
       if classes.marker != 0 { note(markers: classes.marker, in: text.from(block)) }
       if block &+ ByteClasses.width >= text.count { break }
-      block &+= ByteClasses.stride
+      // A last block that is full spares the processor a guess at its length.
+      block = min(block &+ ByteClasses.stride, text.count &- ByteClasses.width)
     }
     (hasBase64Run, hasSpacedHex) = (base64Runs != 0, hexRuns != 0 && hexGroups != 0)
   }

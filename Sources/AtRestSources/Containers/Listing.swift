@@ -31,7 +31,8 @@ package struct Listing: Sendable {
         log.add(ReadError(error), at: path.isEmpty ? "." : path)
       }
     }
-    files = FileSet(entries.sorted { $0.position < $1.position })
+    if entries.contains(where: { $0.position > 0 }) { entries.sort { $0.position < $1.position } }
+    files = FileSet(entries)
   }
 
   package var byteCount: Int { files.entries.reduce(0) { min($0 + min($1.size, 1 << 50), 1 << 50) } }

@@ -3,17 +3,19 @@ import AtRestSupport
 
 extension Node {
   /// A file or folder on this computer.
-  init(name: String, at path: HostPath) {
+  init(name: String, at path: HostPath, status: HostPath.Status? = nil) {
     self.name = name
     facts = { path.attributeNames().reduce(into: FileFacts()) { $0.add(attribute: $1) } }
     let attributes = { @Sendable in path.attributeNames().map { Annotation.attribute($0, path.attribute($0)) } }
     annotations = attributes
     do {
-      switch try path.status() {
+      switch try status ?? path.status() {
       case .file(let size):
         kind = .file(Entry(path: name, size: size) { .seekable(try path.openFile(listedSize: size)) })
       case .folder:
-        kind = .folder { try path.names().map { Node(name: Self.displayName($0), at: path.appending($0)) } }
+        kind = .folder {
+          try path.contents().map { Node(name: Self.displayName($0), at: path.appending($0), status: $1) }
+        }
       case .other:
         kind = .other
         annotations = { attributes() + (path.linkTarget().map { [.linkTarget($0)] } ?? []) }

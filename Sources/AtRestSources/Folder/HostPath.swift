@@ -23,7 +23,13 @@ struct HostPath: Sendable {
   }
 
   func appending(_ name: [UInt8]) -> HostPath {
-    HostPath(characters: characters.dropLast() + [0x2F] + name.map(CChar.init(truncatingIfNeeded:)) + [0])
+    var joined: [CChar] = []
+    joined.reserveCapacity(characters.count + name.count + 1)
+    joined += characters
+    joined[joined.count - 1] = 0x2F
+    for byte in name { joined.append(CChar(truncatingIfNeeded: byte)) }
+    joined.append(0)
+    return HostPath(characters: joined)
   }
 
   /// With symlinks and dots resolved.
@@ -40,8 +46,8 @@ struct HostPath: Sendable {
     return Status(status)
   }
 
-  /// The names in a folder, in the order of their bytes.
-  func names() throws -> [[UInt8]] {
+  /// What is in a folder, in the order of the names' bytes. The status is nil where it could not be had.
+  func contents() throws -> [(name: [UInt8], status: Status?)] {
     guard let folder = opendir(characters) else { throw ReadError.fromErrno() }
     defer { closedir(folder) }
     var names: [[UInt8]] = []
@@ -53,13 +59,23 @@ struct HostPath: Sendable {
       if !name.equals(".") && !name.equals("..") { names.append(name.array) }
     }
     guard errno == 0 else { throw ReadError.fromErrno() }
-    return names.sorted { $0.lexicographicallyPrecedes($1) }
+    names.sort { left, right in
+      let order = memcmp(left, right, min(left.count, right.count))
+      return order == 0 ? left.count < right.count : order < 0
+    }
+    // Asking from the open folder spares the system a walk along the whole path.
+    return names.map { name in
+      var status = stat()
+      let characters = name.map(CChar.init(bitPattern:)) + [0]
+      return (name, fstatat(dirfd(folder), characters, &status, AT_SYMLINK_NOFOLLOW) == 0 ? Status(status) : nil)
+    }
   }
 
   /// The names of its extended attributes. A file system that has none gives none.
   func attributeNames() -> [String] {
-    var names = [CChar](repeating: 0, count: max(0, atrest_list_attributes(characters, nil, 0)))
-    let length = names.isEmpty ? 0 : atrest_list_attributes(characters, &names, names.count)
+    guard case let size = atrest_list_attributes(characters, nil, 0), size > 0 else { return [] }
+    var names = [CChar](repeating: 0, count: size)
+    let length = atrest_list_attributes(characters, &names, names.count)
     let all = names.prefix(max(0, length)).split(separator: 0).map {
       String(decoding: $0.map(UInt8.init(bitPattern:)), as: UTF8.self)
     }

@@ -14,12 +14,14 @@ final class ImageFileSystem {
   /// Why the last read failed, which SQLite can only pass on as a code.
   private(set) var failure: (any Error)?
   private let image: SQLiteImage
+  private let database: ReadAhead
   private let vfs = UnsafeMutablePointer<sqlite3_vfs>.allocate(capacity: 1)
   private let methods = UnsafeMutablePointer<sqlite3_io_methods>.allocate(capacity: 1)
 
   init(_ image: SQLiteImage) {
     _ = Self.configuration
     self.image = image
+    database = ReadAhead(image.files.database)
     methods.initialize(to: Self.fileMethods())
     // The default one supplies time and randomness.
     vfs.initialize(to: sqlite3_vfs_find(nil)?.pointee ?? sqlite3_vfs())
@@ -80,7 +82,8 @@ final class ImageFileSystem {
     methods.xRead = { file, buffer, count, offset in
       guard let system = ImageFileSystem.owner(of: file), let buffer else { return SQLITE_IOERR }
       do {
-        try system.image.read(at: Int(offset), into: MutableBytes(start: buffer, count: Int(count)))
+        try system.image.read(
+          at: Int(offset), into: MutableBytes(start: buffer, count: Int(count)), using: system.database)
         return SQLITE_OK
       } catch {
         system.failure = error

@@ -36,12 +36,14 @@ struct PageSurvey {
   static let partSize = 16 << 20
 
   private let image: SQLiteImage
+  private let database: ReadAhead
   private var uses: [Use]
   /// The root of the tree that each page is in, or 0.
   private var roots: [UInt32]
 
   init(_ image: SQLiteImage) {
     self.image = image
+    database = ReadAhead(image.files.database)
     uses = Array(repeating: .unknown, count: image.pageCount + 1)
     roots = Array(repeating: 0, count: image.pageCount + 1)
   }
@@ -64,7 +66,11 @@ struct PageSurvey {
     enter(root)
     try traversal.withBuffer { buffer in
       while let number = pending.popLast() {
-        let bytes = try image.bytes(at: image.location(ofPage: number), using: buffer)
+        let location = image.location(ofPage: number)
+        let bytes =
+          try location.file == .database
+          ? database.bytes(at: location.offset, count: image.geometry.usableSize)
+          : image.bytes(at: location, using: buffer)
         try traversal.spend(byteCount: bytes.count)
         guard let page = BTreePage(bytes, number: number, geometry: image.geometry),
           number == root || page.hasRowIDs == tree.hasRowIDs

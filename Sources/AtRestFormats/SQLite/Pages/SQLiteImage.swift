@@ -86,13 +86,17 @@ final class SQLiteImage: Sendable {
   }
 
   /// Reads the image as one file that needs no sidecar, with zeros for whatever is missing.
-  func read(at start: Int, into buffer: MutableBytes) throws {
+  func read(at start: Int, into buffer: MutableBytes, using database: ReadAhead) throws {
     var done = 0
     while done < buffer.count {
       let (index, within) = (start + done).quotientAndRemainder(dividingBy: geometry.pageSize)
       let piece = buffer.from(done).upTo(geometry.pageSize - within)
       let location = location(ofPage: index + 1)
-      let count = try files[location.file]?.read(at: location.offset + within, into: piece) ?? 0
+      let offset = location.offset + within
+      let count =
+        try location.file == .database
+        ? piece.copy(from: database.bytes(at: offset, count: piece.count))
+        : files[location.file]?.read(at: offset, into: piece) ?? 0
       piece.from(count).fill(with: 0)
       done += piece.count
     }
