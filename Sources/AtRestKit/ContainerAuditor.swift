@@ -105,7 +105,8 @@ struct ContainerAuditor: Sendable {
     for (index, result) in results.enumerated() {
       guard let lock = result.remarks.lock, let store = listing.files.store(at: result.path) else { continue }
       let isThorough = !lock.hasSlowPassphrase || slowSearchesLeft > 0
-      guard let found = search.discover(lock, known: discoveries, tryingSlowPassphrases: isThorough) else {
+      guard let found = search.discover(lock, known: discoveries, tryingSlowPassphrases: isThorough, workers: workers)
+      else {
         if lock.hasSlowPassphrase { slowSearchesLeft -= 1 }
         results[index].isKeySearchPartial = !isThorough || search.isPartial(for: lock)
         continue

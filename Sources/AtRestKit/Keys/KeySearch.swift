@@ -59,7 +59,9 @@ struct KeySearch {
   }
 
   /// `known` are the keys that opened the app's other stores, which are the likeliest of all.
-  func discover(_ lock: StoreLock, known: [Discovery] = [], tryingSlowPassphrases: Bool = true) -> Discovery? {
+  func discover(
+    _ lock: StoreLock, known: [Discovery] = [], tryingSlowPassphrases: Bool = true, workers: WorkerPool? = nil
+  ) -> Discovery? {
     func first(of candidates: some Sequence<KeyCandidates.Candidate>, _ test: ([UInt8]) -> StoreKey?) -> Discovery? {
       for candidate in candidates {
         if let key = test(candidate.bytes) { return Discovery(key: key, candidate: candidate) }
@@ -68,8 +70,17 @@ struct KeySearch {
     }
     return first(of: known.map(\.candidate)) { lock.key(from: $0) }
       ?? first(of: candidates) { lock.key(from: $0, asPassphraseToo: !lock.hasSlowPassphrase) }
-      ?? first(of: passphrases.prefix(lock.hasSlowPassphrase && tryingSlowPassphrases ? Self.mostSlowPassphrases : 0)) {
-        lock.opens(.passphrase($0)) ? .passphrase($0) : nil
-      }
+      ?? (lock.hasSlowPassphrase && tryingSlowPassphrases ? discoverSlowPassphrase(of: lock, workers: workers) : nil)
+  }
+
+  /// Tries a few at a time, side by side.
+  private func discoverSlowPassphrase(of lock: StoreLock, workers: WorkerPool?) -> Discovery? {
+    let all = passphrases.prefix(Self.mostSlowPassphrases).map { Discovery(key: .passphrase($0.bytes), candidate: $0) }
+    guard let workers else { return all.first { lock.opens($0.key) } }
+    for start in stride(from: 0, to: all.count, by: 4) {
+      let opens = workers.map(min(4, all.count - start)) { lock.opens(all[start + $0].key) }
+      if let index = opens.firstIndex(of: true) { return all[start + index] }
+    }
+    return nil
   }
 }
