@@ -34,8 +34,9 @@ struct OutputFile {
     if Self.isDevice(path) { return try Self.write(bytes, to: path, flags: 0, shownAs: path) }
     let target = Self.resolved(path)
     let temporary = target.deletingLastPathComponent().appendingPathComponent(".atrest-\(UUID()).tmp").path
-    try Interruption.undoing({ unlink(temporary) }) {
-      defer { unlink(temporary) }
+    let removeTemporary: @Sendable () -> Void = { unlink(temporary) }
+    try Interruption.undoing(removeTemporary) {
+      defer { removeTemporary() }
       try Self.write(bytes, to: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
       guard rename(temporary, target.path) == 0 else { throw AuditError.fromErrno("cannot write \(path)") }
     }
