@@ -23,17 +23,36 @@ import Testing
     #expect(run.status == 2 && run.errors == "atrest: cannot write to standard output: broken pipe\n")
   }
 
-  @Test func anInterruptionLeavesNothing() throws {
-    let (folder, other) = (try TemporaryFolder(), try TemporaryFolder())
-    // Opening the pipe returns once atrest reads it for seeds, which never come. `set -m` lets a job take SIGINT.
-    let run = try Run(
+  @Test func aClosedOutputIsAnError() throws {
+    let run = try Run(shell: "\(scan) <&- >&-")
+    #expect(run.status == 2 && run.errors.hasPrefix("atrest: cannot write to standard output"))
+  }
+
+  /// Sends a signal as soon as atrest opens a pipe for its seeds, and gives it the seeds two seconds later.
+  private func signalled(_ name: String, envOption: String, writingTo folder: TemporaryFolder) throws -> Run {
+    let other = try TemporaryFolder()
+    defer { withExtendedLifetime(other) {} }
+    return try Run(
       shell: """
-        set -m; mkfifo '\(other["seeds"])'
-        env --default-signal=INT $ATREST scan '\(sampleContainer)' --seeds '\(other["seeds"])' -o '\(folder["r.json"])' &
-        exec 3> '\(other["seeds"])'; kill -INT $!; wait $!
+        mkfifo '\(other["seeds"])'
+        env \(envOption) $ATREST scan '\(sampleContainer)' --seeds '\(other["seeds"])' -o '\(folder["r.json"])' &
+        scan=$!; exec 3> '\(other["seeds"])'; kill -\(name) $scan
+        (sleep 2; cat '\(sampleSeeds)') >&3 2> /dev/null & exec 3>&-; wait $scan
         """)
-    #expect(run.status == 130 && run.errors.hasPrefix("atrest: interrupted\n"))
+  }
+
+  @Test(arguments: [("INT", 130), ("TERM", 143), ("HUP", 129)])
+  func anInterruptionLeavesNothing(signal: String, status: Int) throws {
+    let folder = try TemporaryFolder()
+    let run = try signalled(signal, envOption: "--default-signal=\(signal)", writingTo: folder)
+    #expect(run.status == status && run.errors.hasPrefix("atrest: interrupted\n"))
     #expect(try names(in: folder).isEmpty)
+  }
+
+  @Test func aSignalThatTheCallerIgnoresStaysIgnored() throws {
+    let folder = try TemporaryFolder()
+    let run = try signalled("HUP", envOption: "--ignore-signal=HUP", writingTo: folder)
+    #expect(try run.status == 1 && names(in: folder) == ["r.json"])
   }
 
   #if os(Linux)

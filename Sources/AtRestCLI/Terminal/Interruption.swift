@@ -3,23 +3,43 @@ import Foundation
 /// Ends the run cleanly on Ctrl-C.
 enum Interruption {
   private static let lock = NSLock()
-  nonisolated(unsafe) private static var sources: [any DispatchSourceSignal] = []
+  /// A handler may do little but write. It passes the signal's number through this pipe to a thread that waits.
+  nonisolated(unsafe) private static var writingEnd: Int32 = -1
   nonisolated(unsafe) private static var cleanUp: (() -> Void)?
 
   static func install() {
     // These then show as errors from `write`, which are reported like any other.
     signal(SIGPIPE, SIG_IGN)
     signal(SIGXFSZ, SIG_IGN)
-    sources = [SIGINT, SIGTERM, SIGHUP].compactMap { number in
-      // A signal that the caller ignores, as nohup does, stays ignored.
-      guard unsafeBitCast(signal(number, SIG_IGN), to: Int.self) != unsafeBitCast(SIG_IGN, to: Int.self) else {
-        return nil
-      }
-      let source = DispatchSource.makeSignalSource(signal: number)
-      source.setEventHandler { end(by: number) }
-      source.resume()
-      return source
+    // Dispatch's signal sources will not do: they start a moment later, and lose a signal that comes before.
+    var ends: [Int32] = [-1, -1]
+    guard pipe(&ends) == 0 else { return }
+    // Moved past the standard streams, so that neither end stands in for one that the caller closed.
+    ends = ends.map { descriptor in
+      defer { close(descriptor) }
+      return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
     }
+    writingEnd = ends[1]
+    for number in [SIGINT, SIGTERM, SIGHUP] { catchSignal(number) }
+    Thread.detachNewThread { [readingEnd = ends[0]] in
+      var number: UInt8 = 0
+      while read(readingEnd, &number, 1) != 1 { guard errno == EINTR else { return } }
+      end(by: Int32(number))
+    }
+  }
+
+  private static func catchSignal(_ number: Int32) {
+    let previous = signal(number) { number in
+      var byte = UInt8(truncatingIfNeeded: number)
+      _ = write(Interruption.writingEnd, &byte, 1)
+    }
+    // A signal that the caller ignores, as nohup does, stays ignored.
+    if unsafeBitCast(previous, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self) { signal(number, SIG_IGN) }
+    // A program that starts this one from a worker thread often leaves signals blocked.
+    var signals = sigset_t()
+    sigemptyset(&signals)
+    sigaddset(&signals, number)
+    pthread_sigmask(SIG_UNBLOCK, &signals, nil)
   }
 
   /// Runs `body`, and `undo` if the run is interrupted meanwhile.
