@@ -70,7 +70,13 @@ struct AuditRun {
       let all = selection.targets
       let own = all.filter(isInShard)
       (outcome.report.notes, outcome.report.errors) = (selection.notes, selection.errors)
+      outcome.report.warnings = selection.warnings
       for part in workers.map(own.count, { auditor.report(on: own[$0], among: all) }) { outcome.report.add(part) }
+      if !outcome.report.findings.contains(where: { $0.container == "remainder" })
+        && !outcome.report.gaps.contains(where: { $0.container == "remainder" })
+      {
+        outcome.report.containers.removeAll { $0.kind == .remainder }
+      }
       let isAccountedFor =
         own.count < all.count || !selection.errors.isEmpty || !selection.nestedInputs.isEmpty
         || (all.isEmpty && !audit.apps.isEmpty)
@@ -82,7 +88,7 @@ struct AuditRun {
       }
       selection.targets = []
       (outcome.selections, outcome.containerCount) = (
-        selection.errors.isEmpty || !all.isEmpty ? [selection] : [], all.count
+        selection.errors.isEmpty || !all.isEmpty ? [selection] : [], all.count { $0.container.kind != .remainder }
       )
       outcome.add(self.outcome(of: selection.nestedInputs))
     } catch {

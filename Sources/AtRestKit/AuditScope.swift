@@ -27,6 +27,7 @@ package struct AuditScope: Sendable {
   package struct Selection: Sendable {
     package var targets: [AuditTarget] = []
     package var notes: [String] = []
+    package var warnings: [String] = []
     package var errors: [String] = []
     var nestedInputs: [String] = []
     /// The wanted apps that are there, and the ids of all that are.

@@ -57,6 +57,8 @@ public struct ContainerSummary: Sendable, Hashable, Codable {
     /// Files that are in no container.
     public static let folder = Kind(rawValue: "folder")
     public static let file = Kind(rawValue: "file")
+    /// The bytes of an archive or a dump that are in none of its files or items. Listed only if it has a finding or a gap.
+    public static let remainder = Kind(rawValue: "remainder")
   }
 
   /// The bundle or group identifier where it is known, else the folder's name.

@@ -21,7 +21,7 @@ import Testing
     #expect(log.locations(of: "old", deleted: true) == ["token"])
     #expect(log.locations(of: "4821", deleted: true) == ["pin"])
     #expect(log.locations(of: "pin").isEmpty)
-    #expect(log.problems.isEmpty && log.remarks.format == "LevelDB log")
+    #expect(log.problems.isEmpty && log.remarks.format?.id == "LevelDB log")
   }
 
   @Test func recordIsJoinedAcrossBlocks() {

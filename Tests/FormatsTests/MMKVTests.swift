@@ -106,9 +106,9 @@ import Testing
   @Test func leavesOtherFilesAlone() {
     var random = SeededRandom(seed: 4)
     for size: UInt32 in [0, 9, 100, 4092] {
-      #expect(Recording(size.littleEndianBytes + random.bytes(4092)).remarks.format != "MMKV")
+      #expect(Recording(size.littleEndianBytes + random.bytes(4092)).remarks.format?.id != "MMKV")
     }
-    #expect(Recording([UInt8](repeating: 0, count: 4096)).remarks.format != "MMKV")
-    #expect(Recording(files: [("a", random.bytes(4096)), ("a.crc", random.bytes(4096))]).remarks.format != "MMKV")
+    #expect(Recording([UInt8](repeating: 0, count: 4096)).remarks.format?.id != "MMKV")
+    #expect(Recording(files: [("a", random.bytes(4096)), ("a.crc", random.bytes(4096))]).remarks.format?.id != "MMKV")
   }
 }

@@ -65,7 +65,7 @@ import Testing
       let claimed = (0..<20000).count { index in
         random.bytes(16 + index % 15).withBytes { reader.recognizes(Probe(bytes: $0, isComplete: true), store: nil) }
       }
-      #expect(claimed < 20, "\(reader.name)")
+      #expect(claimed < 20, "\(reader.format.id)")
     }
   }
 }

@@ -195,7 +195,7 @@ import Testing
   @Test(arguments: [0x0178, 0x7B20, 0x5B20]) func isNotTakenForAnotherFormat(firstRef: Int) {
     var file = realm.file(top: firstRef, previous: people())
     file[23] = 1
-    #expect(Recording(file).remarks.format == "Realm")
+    #expect(Recording(file).remarks.format?.id == "Realm")
   }
 
   @Test func isReadInsideAnotherValue() {

@@ -38,7 +38,7 @@ private final class RawCollector: ValueVisitor {
     let files = try SQLCipherBuilder(notes).files()
     let recording = Recording(files: files)
     #expect(recording.gapReasons == [.encrypted])
-    #expect(recording.remarks.format == "SQLCipher")
+    #expect(recording.remarks.format?.id == "SQLCipher")
     let lock = try #require(recording.remarks.lock)
     #expect(lock.keyLengths == [32, 48] && lock.hasSlowPassphrase)
     for raw in [key, key + salt] {
@@ -157,6 +157,6 @@ private final class RawCollector: ValueVisitor {
       noise(64) + [UInt8](repeating: 0, count: 4032) + noise(4096), [UInt8](repeating: 0, count: 4096),
       plain.database, plain.sidecars["-wal"] ?? [],
     ]
-    for file in others { #expect(Recording(file).remarks.format?.hasPrefix("SQLCipher") != true) }
+    for file in others { #expect(Recording(file).remarks.format?.id.hasPrefix("SQLCipher") != true) }
   }
 }

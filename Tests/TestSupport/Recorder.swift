@@ -32,7 +32,7 @@ package struct Recording {
         return (traversal.walk(store, key: key), traversal.remarks)
       }) ?? ([], StoreRemarks())
     leaves = recorder.leaves
-    FuzzCorpus.add(files, as: remarks.format ?? "text")
+    FuzzCorpus.add(files, as: remarks.format?.id ?? "text")
   }
 
   package init(_ bytes: [UInt8], limits: Limits = Limits()) {

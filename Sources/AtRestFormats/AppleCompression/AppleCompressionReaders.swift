@@ -1,8 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// What `NSData.compressed(using: .lzfse)` writes.
 struct LZFSEReader: StreamingReader {
-  let name = "LZFSE"
+  let format = Format("LZFSE")
   let signature = Signature.firstCharacter("b")
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.startsWithBlock("bvx", kinds: "-n12") }
@@ -15,7 +16,7 @@ struct LZFSEReader: StreamingReader {
 
 /// What `NSData.compressed(using: .lz4)` writes.
 struct AppleLZ4Reader: StreamingReader {
-  let name = "LZ4"
+  let format = Format("LZ4")
   let signature = Signature.firstCharacter("b")
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.startsWithBlock("bv4", kinds: "-1") }

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// A reader for one of the compressions that libarchive undoes.
 protocol CompressionReader: StreamingReader {
   static var compression: Compression { get }
@@ -5,7 +7,7 @@ protocol CompressionReader: StreamingReader {
 }
 
 extension CompressionReader {
-  var name: String { Self.layer.description }
+  var format: Format { Format(Self.layer.description) }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { Self.compression.hasSignature(probe.bytes) }
 

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// `Cookies.binarycookies`: a big-endian table of pages, each a little-endian table of cookies.
@@ -5,7 +6,7 @@ struct BinaryCookiesReader: FormatReader {
   /// The checksum and a constant lie between the last page and a property list.
   private static let footerSize = 12
 
-  let name = "binary cookies"
+  let format = Format("binary cookies", .cookieJar)
   var signature: Signature { .firstCharacter("c") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

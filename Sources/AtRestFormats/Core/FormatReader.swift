@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// What a reader has to go on when it is asked whether some bytes are its format.
@@ -13,13 +14,10 @@ package struct Probe {
 /// A reader throws `ReadError` at damage, after handing over what it could. The traversal then lists the gap and
 /// searches the bytes for whatever else can be decoded.
 package protocol FormatReader: Sendable {
-  /// The format in a few words, for listings and gaps.
-  var name: String { get }
+  var format: Format { get }
   var signature: Signature { get }
   /// The suffixes of the files that belong to a file of this format, such as `-wal`.
   var sidecarSuffixes: [String] { get }
-  /// Whether the format is text, so that reading it line by line loses names but no values.
-  var isText: Bool { get }
 
   /// Asked of many values, so it should refuse quickly and without allocating.
   /// `store` is there only if the bytes are a whole file.
@@ -29,7 +27,6 @@ package protocol FormatReader: Sendable {
 
 extension FormatReader {
   package var sidecarSuffixes: [String] { [] }
-  package var isText: Bool { false }
 }
 
 /// Which values a reader is asked about.

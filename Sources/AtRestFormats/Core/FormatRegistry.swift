@@ -5,6 +5,9 @@ package final class FormatRegistry: Sendable {
   package static let standard = FormatRegistry(readers: allReaders(everyPicture: false), describers: describers)
   package static let readingEveryPicture = FormatRegistry(
     readers: allReaders(everyPicture: true), describers: describers)
+  /// For a second look at files whose pictures have been read already.
+  package static let withoutPrograms = FormatRegistry(
+    readers: standard.readers.filter { !$0.format.traits.contains(.needsProgram) }, describers: describers)
 
   /// Where two readers could know the same bytes, the one with the firmer test comes first.
   private static func allReaders(everyPicture: Bool) -> [any FormatReader] {
@@ -61,8 +64,8 @@ package final class FormatRegistry: Sendable {
     defer { withExtendedLifetime(head) {} }
     guard head.count > 0 else { return "empty" }
     let probe = Probe(bytes: head.bytes, isComplete: head.count < limit)
-    return table.reader(for: probe, store: store)?.name
-      ?? (head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.name ?? "binary")
+    return table.reader(for: probe, store: store)?.format.id
+      ?? (head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.format.id ?? "binary")
   }
 
   package func leadingSteps(for store: Store) -> [OwnedStep] {

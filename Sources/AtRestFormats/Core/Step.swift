@@ -26,10 +26,12 @@ package struct Step {
 
   package var format: StaticString
   package var role: Role
+  /// Whether `note` tells this place from its neighbours, as the key of a row in a key/value table does.
+  package var noteIdentifiesPlace = false
   package var name = Bytes.empty
   /// The table or class that a key belongs to. Shown as `owner.name`.
   package var owner = Bytes.empty
-  /// Shown in brackets after the step, and left out of fingerprints: an entity, a primary key.
+  /// Shown in brackets after the step, and as a rule left out of fingerprints: an entity, a primary key.
   package var note = Bytes.empty
   /// An index, a position, or the row of a key. Left out of fingerprints.
   package var number = noNumber
@@ -72,6 +74,7 @@ package struct OwnedStep: Hashable, Sendable {
   package var name: String
   package var owner = ""
   package var note = ""
+  package var noteIdentifiesPlace = false
   package var number: Int?
 
   package init(format: String, role: Step.Role, name: String = "", note: String = "", number: Int? = nil) {
@@ -87,6 +90,7 @@ package struct OwnedStep: Hashable, Sendable {
       format: step.format.description, role: step.role, name: step.name.string, note: step.note.string,
       number: step.number == Step.noNumber ? nil : step.number)
     owner = step.owner.string
+    noteIdentifiesPlace = step.noteIdentifiesPlace
   }
 
   /// The step in words.

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// What may open an encrypted store.
 package enum StoreKey: Hashable, Sendable {
   /// The cipher's key itself.
@@ -29,7 +31,7 @@ package struct StoreRemarks: Sendable {
   }
 
   /// The store's format, if a reader knew it.
-  package var format: String?
+  package var format: Format?
   /// Set if the store is encrypted and no key was given.
   package var lock: StoreLock?
   /// Set if the store is an app-switcher snapshot.

@@ -54,12 +54,12 @@ extension Traversal {
 
   /// Runs a reader one layer down, and returns whether it got to the end.
   func attempt(_ reader: any FormatReader, _ read: () throws -> Void) throws -> Bool {
-    if layers == 0 && trail.isEmpty && remarks.format == nil { remarks.format = reader.name }
+    if layers == 0 && trail.isEmpty && remarks.format == nil { remarks.format = reader.format }
     do {
       try nested(read)
       return true
     } catch let error as ReadError {
-      report(ReadError(error.reason, "\(reader.name): \(error)"))
+      report(ReadError(error.reason, "\(reader.format.id): \(error)"))
       return false
     }
   }

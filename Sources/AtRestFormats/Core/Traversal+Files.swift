@@ -146,7 +146,9 @@ extension Traversal {
     unclaimed: inout [String: Entry]
   ) throws {
     func fallBack(after bytes: Bytes) throws {
-      if !reader.isText { report(ReadError(.limit, "\(reader.name): \(tooLargeToHold())")) }
+      if !reader.format.traits.contains(.text) {
+        report(ReadError(.limit, "\(reader.format.id): \(tooLargeToHold())"))
+      }
       try readWindows(of: stream.resumed(after: bytes), origin: input.origin)
     }
     let room = size ?? largeBytesAvailable

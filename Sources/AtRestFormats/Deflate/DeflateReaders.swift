@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A reader for deflate data in one of its three framings.
@@ -7,7 +8,7 @@ protocol DeflateReader: StreamingReader {
 }
 
 extension DeflateReader {
-  var name: String { Self.layer.description }
+  var format: Format { Format(Self.layer.description) }
 
   func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
     if Self.framing == .gzip, try readWhole(bytes, with: traversal) { return }

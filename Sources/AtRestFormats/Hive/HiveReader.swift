@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A box of Flutter's Hive: a log of frames, in which the last frame for a key wins.
@@ -5,7 +6,7 @@ struct HiveReader: FormatReader {
   /// How many frames are looked at to tell what a file is.
   private static let sampledFrames = 4
 
-  let name = "Hive"
+  let format = Format("Hive", .database)
   var signature: Signature { .anyFile }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

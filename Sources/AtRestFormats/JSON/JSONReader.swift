@@ -1,9 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// A JSON document. JSON Lines is left to the text decoder, which numbers the lines and hands each back here.
 struct JSONReader: FormatReader {
-  let name = "JSON"
-  let isText = true
+  let format = Format("JSON", .text)
   var signature: Signature { .firstCharacter("{[ \t\r\n") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

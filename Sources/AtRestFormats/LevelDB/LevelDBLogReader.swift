@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// LevelDB's write-ahead log: batches of writes, split into fragments that do not cross a block's edge.
@@ -5,7 +6,7 @@ struct LevelDBLogReader: LevelDBFileReader {
   static let blockSize = 32768
   fileprivate static let batchHeaderSize = 12
 
-  let name = "LevelDB log"
+  let format = Format("LevelDB log", .database)
   var signature: Signature { .anyFile }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { Self.startsLog(probe.bytes, path: store?.path ?? "") }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// LevelDB's sorted table: blocks of entries, an index of the blocks, and a footer that leads to the index.
@@ -8,7 +9,7 @@ struct LevelDBTableReader: LevelDBFileReader {
   private static let footerSize = 48
   private static let magic: UInt64 = 0xDB47_7524_8B80_FB57
 
-  let name = "LevelDB table"
+  let format = Format("LevelDB table", .database)
   let signature: Signature
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

@@ -1,8 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// Tencent's MMKV, which react-native-mmkv also uses: a log of keys and values, in which the last entry for a key wins.
 struct MMKVReader: FormatReader {
-  let name = "MMKV"
+  let format = Format("MMKV", .database)
   var signature: Signature { .anyFile }
   var sidecarSuffixes: [String] { [MMKVMetadata.suffix] }
 

@@ -1,9 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// XML and HTML, well formed or not.
 struct MarkupReader: FormatReader {
-  let name = "XML or HTML"
-  let isText = true
+  let format = Format("XML or HTML", .text)
   var signature: Signature { .firstCharacter("< \t\r\n") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A MessagePack map or array, or several in a row.
@@ -9,7 +10,7 @@ struct MessagePackReader: FormatReader {
 
   private let isForText: Bool
 
-  var name: String { "MessagePack" }
+  let format = Format("MessagePack")
   var signature: Signature { isForText ? .firstByte(MessagePackShape.containerMarkers) : .guess }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 import Foundation
 
@@ -5,7 +6,7 @@ import Foundation
 ///
 /// Every step is a position, so that a value on a page and in the stream that draws it is one place.
 struct PDFReader: FormatReader {
-  let name = "PDF"
+  let format = Format("PDF", .needsProgram)
   let signature = Signature.firstCharacter("%")
   var pdftotext = Program.pdftotext
 
@@ -18,7 +19,7 @@ struct PDFReader: FormatReader {
     do {
       try readPages(of: bytes, with: traversal)
     } catch let error as ReadError {
-      traversal.report(ReadError(error.reason, "\(name): \(error)"))
+      traversal.report(ReadError(error.reason, "\(format.id): \(error)"))
     }
     try readObjects(of: bytes, with: traversal)
   }

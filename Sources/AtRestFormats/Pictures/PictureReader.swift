@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// Reads the text in app-switcher snapshots, and on request in every PNG and JPEG.
@@ -5,7 +6,7 @@ struct PictureReader: FormatReader {
   /// No legible text fits in fewer pixels.
   private static let shortestSideWithText = 8
 
-  let name = "picture"
+  let format = Format("picture", .needsProgram)
   let signature = Signature.firstByte([0xAB, 0x41, 0x89, 0xFF])
   private let readsEveryPicture: Bool
   private let recognizer: TextRecognizer

@@ -1,8 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// A binary property list, which may be a keyed archive.
 struct BinaryPlistReader: FormatReader {
-  let name = "binary property list"
+  let format = Format("binary property list")
   var signature: Signature { .firstCharacter("b") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// An OpenStep property list, a `.strings` file, or Objective-C's description of a collection.
@@ -8,8 +9,7 @@ struct OpenStepReader: FormatReader {
   /// For a whole file, which may start with a bare key.
   static let files = OpenStepReader(isForFiles: true)
 
-  let name = "OpenStep property list"
-  let isText = true
+  let format = Format("OpenStep property list", .text)
   private let isForFiles: Bool
 
   var signature: Signature { isForFiles ? .anyFile : .firstCharacter("{(\"/\r\n") }

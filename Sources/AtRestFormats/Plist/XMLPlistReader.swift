@@ -1,10 +1,10 @@
+import AtRestModel
 import AtRestSupport
 
 /// An XML property list. It is converted to binary, so that both forms give the same trails.
 /// What cannot be converted whole is read as generic XML, which still names each value by its key.
 struct XMLPlistReader: FormatReader {
-  let name = "XML property list"
-  let isText = true
+  let format = Format("XML property list", .text)
   var signature: Signature { .firstCharacter("< \t\r\n") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { XMLPlist.recognizes(probe.bytes) }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// Protocol Buffers without a schema: one message, or a stream of messages that each follow their length.
@@ -8,7 +9,7 @@ struct ProtobufReader: FormatReader {
 
   private let isForText: Bool
 
-  var name: String { "protobuf" }
+  let format = Format("protobuf")
   var signature: Signature { isForText ? .firstByte([0x0A]) : .guess }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {

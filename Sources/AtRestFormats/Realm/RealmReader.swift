@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A Realm database, plain or encrypted: every live object, and then whatever is left of earlier ones.
@@ -22,7 +23,7 @@ struct RealmReader: FormatReader {
     }
   }
 
-  var name: String { "Realm" }
+  let format = Format("Realm", .database)
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     RealmCommit.hasSignature(probe.bytes) || RealmEncryption.hasSigns(probe.bytes)
@@ -43,7 +44,7 @@ struct RealmReader: FormatReader {
         do {
           try readPlain(plain.bytes, isSound: isSound, with: traversal)
         } catch let error as ReadError {
-          traversal.report(ReadError(error.reason, "\(name): \(error)"))
+          traversal.report(ReadError(error.reason, "\(format.id): \(error)"))
           try traversal.decodeUnstructured(value, isText: false)
         }
       }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A SQLCipher database with its sidecars, read as plain SQLite through views that decrypt them.
@@ -7,7 +8,7 @@ struct SQLCipherReader: SeekingReader {
   /// The kind that starts as plain SQLite does, so it must be asked before `SQLiteReader`.
   static let plainHeader = SQLCipherReader(signature: .firstCharacter("S"))
 
-  let name = "SQLCipher"
+  let format = Format("SQLCipher", .database)
   let sidecarSuffixes = SQLiteReader().sidecarSuffixes
   let signature: Signature
 
@@ -36,7 +37,7 @@ struct SQLCipherReader: SeekingReader {
 
 /// An encrypted write-ahead log whose database is missing or empty. It must be asked before `SQLiteLogReader`.
 struct SQLCipherLogReader: SeekingReader {
-  let name = "SQLCipher write-ahead log"
+  let format = Format("SQLCipher write-ahead log", .database)
   var signature: Signature { SQLiteLogReader().signature }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { SQLCipherAppearance.isEncryptedLog(probe.bytes) }

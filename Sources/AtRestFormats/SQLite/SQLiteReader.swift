@@ -1,8 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// A SQLite database with its sidecars: every live row, and then whatever is left of earlier ones.
 struct SQLiteReader: SeekingReader {
-  let name = "SQLite"
+  let format = Format("SQLite", .database)
   let sidecarSuffixes = ["-wal", "-journal", "-shm"]
   var signature: Signature { .firstCharacter("S") }
 
@@ -65,7 +66,7 @@ struct SQLiteReader: SeekingReader {
 
 /// A write-ahead log whose database is missing or empty. Without that, no frame can be called old.
 struct SQLiteLogReader: SeekingReader {
-  let name = "SQLite write-ahead log"
+  let format = Format("SQLite write-ahead log", .database)
   var signature: Signature { .firstByte([0x37]) }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { WriteAheadLog.pageSize(inHeader: probe.bytes) != nil }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A tar archive that lies inside a container or a decompressor.
@@ -7,7 +8,7 @@ struct TarReader: SeekingReader, StreamingReader {
   static let values = TarReader(signature: .anyBinary)
 
   let signature: Signature
-  var name: String { "tar" }
+  let format = Format("tar")
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { TarArchive.hasSignature(probe.bytes) }
 

@@ -1,9 +1,9 @@
+import AtRestModel
 import AtRestSupport
 
 /// Text in UTF-16 or UTF-32, handed on as UTF-8.
 struct WideTextReader: FormatReader {
-  let name = "UTF-16 or UTF-32 text"
-  let isText = true
+  let format = Format("UTF-16 or UTF-32 text", .text)
   var signature: Signature { .guess }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { TextEncoding(ofWideText: probe.bytes) != nil }
@@ -20,8 +20,7 @@ struct WideTextReader: FormatReader {
 
 /// UTF-8 behind a byte-order mark, which would hide its format from the other readers.
 struct MarkedTextReader: FormatReader {
-  let name = "text"
-  let isText = true
+  let format = Format("text", .text)
   var signature: Signature { .firstByte([0xEF]) }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { probe.bytes.starts(with: "\u{FEFF}") }

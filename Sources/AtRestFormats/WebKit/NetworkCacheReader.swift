@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A record of WebKit's network cache: its headers and its body, under its URL.
@@ -7,7 +8,7 @@ struct NetworkCacheReader: FormatReader {
   private static let mostHeaders: UInt64 = 1000
   private static let longestHeaderName = 256
 
-  let name = "WebKit network cache record"
+  let format = Format("WebKit network cache record")
   var signature: Signature { .anyFile }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { NetworkCacheRecord(probe.bytes) != nil }
@@ -23,7 +24,7 @@ struct NetworkCacheReader: FormatReader {
         if !sections.body.isEmpty {
           try traversal.at(.webKitPart("response body")) { try traversal.data(sections.body) }
         }
-        if !sections.isWhole { traversal.report(.damaged("\(name): its sizes do not add up to its length")) }
+        if !sections.isWhole { traversal.report(.damaged("\(format.id): its sizes do not add up to its length")) }
       }
     }
   }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// A zip archive that lies inside a container.
@@ -5,7 +6,7 @@ struct ZipReader: SeekingReader {
   /// Each part has a budget of its own, so their number bounds what an archive can cost.
   private static let mostParts = 16
 
-  var name: String { "zip" }
+  let format = Format("zip")
   var signature: Signature { .firstCharacter("P") }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool { ZipArchive.hasSignature(probe.bytes) }

@@ -38,7 +38,8 @@ struct ContainerReporter {
   private func maskedReport() -> Report {
     var report = Report()
     report.containers = [summary]
-    report.containers[0].formats = Dictionary(results.compactMap(\.remarks.format).map { ($0, 1) }, uniquingKeysWith: +)
+    report.containers[0].formats = Dictionary(
+      results.compactMap(\.remarks.format?.id).map { ($0, 1) }, uniquingKeysWith: +)
     report.findings = markedAsCaused(results.flatMap(findings)).foldedByFingerprint.withoutVaguerKeyFindings
     report.containers[0].coverage = Coverage.of(
       target, evidence: judge.evidence, results: results, findings: report.findings, audit: audit)

@@ -27,7 +27,10 @@ struct PlaceConcerns {
       (.pasteboard, path.contains("com.apple.pasteboard") || path.contains("com.apple.uikit.pboard")),
       (.savedState, path.contains("/saved application state/") || path.contains(".savedstate/")),
       (.memoryDump, Self.isMemoryDump(name: name, head: head)),
-      (.log, result.remarks.format?.contains("LevelDB") != true && (isDeviceLog || Self.isLog(path: path, name: name))),
+      (
+        .log,
+        result.remarks.format?.traits.contains(.database) != true && (isDeviceLog || Self.isLog(path: path, name: name))
+      ),
       (.userDefaults, path.parentPath.hasSuffix("/library/preferences")),
       (.httpCache, name == "cache.db" || path.contains("/fscacheddata/") || path.contains("/networkcache/")),
       (.cookie, head.starts(with: "cook".utf8)),

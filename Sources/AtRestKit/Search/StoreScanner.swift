@@ -1,5 +1,6 @@
 import AtRestFormats
 import AtRestMatching
+import AtRestModel
 import AtRestSources
 import AtRestSupport
 
@@ -75,7 +76,7 @@ final class StoreScanner {
       if item.isDeleted { hits.sightings[index].isDeleted = true }
     }
     var result = StoreResult(path: path, hits: hits, problems: problems, keychainItem: item)
-    result.remarks.format = "keychain item"
+    result.remarks.format = Format("keychain item")
     return result
   }
 

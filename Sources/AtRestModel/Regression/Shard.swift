@@ -40,7 +40,7 @@ extension Report {
     guard missing.isEmpty else {
       throw AuditError("the set is incomplete; missing shard \(missing.joined(separator: ", "))")
     }
-    guard reports.reduce(0, { $0 + $1.containers.count }) == shards[0].containersInAll else {
+    guard reports.reduce(0, { $0 + $1.containers.count { $0.kind != .remainder } }) == shards[0].containersInAll else {
       throw AuditError("the shards do not add up to the whole batch, so they were given different inputs")
     }
   }

@@ -20,6 +20,8 @@ package struct KeychainItem: Sendable {
   package var accessGroup = ""
   package var accessibility: Accessibility?
   package var accessControl: String?
+  /// Whether its source would give `accessControl` if it had any.
+  package var showsAccessControl = true
   package var isDeleted = false
   package var isSynchronizable = false
   /// Every attribute that could hold a value and is not empty. The secret is named "data".
