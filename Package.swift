@@ -56,6 +56,7 @@ let package = Package(
     .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput", "TestSupport"]),
+    .testTarget(name: "ReleasedTests", dependencies: ["AtRestKit", "TestSupport"], exclude: ["0.1.0"]),
   ],
   swiftLanguageModes: [.v6]
 )

@@ -1,0 +1,28 @@
+import AtRestKit
+import Testing
+
+/// Baselines and config files hold fingerprints, so a change to one turns a known finding into a new one.
+@Suite struct FingerprintTests {
+  @Test func everyFormatKeepsItsFingerprints() throws {
+    let current = Set(try BuiltInputs.everyFormat().audit().findings.map(\.fingerprint))
+    let frozen = try Release.text("fingerprints.tsv").split(separator: "\n")
+    #expect(frozen.count > 70)
+    #expect(frozen.filter { !current.contains(String($0.prefix(32))) } == [])
+  }
+
+  @Test func coarsePlacesAreNotNewAgainstTheirBaseline() throws {
+    var report = try BuiltInputs.coarsePlaces().audit()
+    let baseline = try Release.report("coarse-report.json")
+    report.compare(withBaseline: baseline)
+    #expect(Set(report.findings.map(\.seed)) == Set(baseline.findings.map(\.seed)))
+    #expect(report.findings.filter { $0.baseline != .unchanged }.map(\.label) == [])
+  }
+
+  @Test func coarsePlacesStayAccepted() throws {
+    var report = try BuiltInputs.coarsePlaces().audit()
+    let warnings = report.warnings
+    report.apply(try Configuration(contentsOfFile: Release.path("coarse-config.json")).accepted, today: "2026-01-01")
+    #expect(report.findings.filter { $0.accepted == nil }.map(\.label) == [])
+    #expect(report.warnings == warnings, "no entry is stale")
+  }
+}
