@@ -1,5 +1,4 @@
 import AtRestModel
-import Foundation
 
 /// Seeds as one value a line. A line is never split.
 struct ListSeeds {
@@ -19,6 +18,24 @@ struct ListSeeds {
   }
 
   func read(hint: SeedFile.Hint) throws {
+    let items = withoutListMarks(valueLines().map(ListItem.init))
+    let unquoted = items.filter { $0.unquoted == nil }
+    try refuseOtherFormats(unquoted, hint: hint)
+    try checkForNames(unquoted, of: items.count)
+    for item in items {
+      var value = item.text.withoutOuterSpace
+      if let inner = item.unquoted {
+        collector.warn(line: item.line, "the quotes around the value were dropped. Use JSON to keep them.")
+        value = inner
+      } else if value != item.text {
+        collector.warn(line: item.line, Self.trimmedSpace)
+      }
+      try collector.refuseRoundedNumber(value, line: item.line)
+      try collector.add(name: nil, value: value, line: item.line)
+    }
+  }
+
+  private func valueLines() -> [SavedText.Line] {
     var lines = file.lines.filter { !$0.text.allSatisfy { $0.isWhitespace || $0 == "," || $0 == ";" } }
     if let first = lines.first, first.text.wholeMatch(of: /(?i)"?sep=."?/) != nil { lines.removeFirst() }
     for comment in lines where Self.isComment(comment) {
@@ -26,68 +43,76 @@ struct ListSeeds {
     }
     lines.removeAll(where: Self.isComment)
     if let first = lines.first, Self.isHeading(first.text) {
-      collector.warn(line: first.number, "skipped as a heading. Give it a name with --seed if it is a value.")
+      collector.warn(line: first.number, "skipped as a heading. Give it a name if it is a value.")
       lines.removeFirst()
     }
-    try refuseOtherFormats(
-      lines.filter { Self.unquoted($0.text.withoutOuterSpace) == nil }, of: lines.count, hint: hint)
-    for line in lines {
-      var value = line.text.withoutOuterSpace
-      if let inner = Self.unquoted(value) {
-        collector.warn(line: line.number, "the quotes around the value were dropped. Use JSON to keep them.")
-        value = inner
-      } else if value != line.text {
-        collector.warn(line: line.number, Self.trimmedSpace)
+    return lines
+  }
+
+  /// What is left is part of the line, so the search finds it wherever the whole line is stored.
+  private func withoutListMarks(_ items: [ListItem]) -> [ListItem] {
+    let separator = items.count > 1 ? items[0].lastSeparator : nil
+    let areSeparated = separator != nil && items.dropLast().allSatisfy { $0.lastSeparator == separator }
+    return items.map { item in
+      var item = item
+      if item.dropMarkers() {
+        collector.warn(line: item.line, "the bullet or number was dropped. Put the line in double quotes to keep it.")
       }
-      try collector.refuseRoundedNumber(value, line: line.number)
-      try collector.add(name: nil, value: value, line: line.number)
+      if areSeparated && item.lastSeparator == separator {
+        item.dropLastSeparator()
+        collector.warn(
+          line: item.line, "the comma or semicolon at the end was dropped. Put the line in double quotes to keep it.")
+      }
+      return item
+    }
+  }
+
+  private func refuseOtherFormats(_ items: [ListItem], hint: SeedFile.Hint) throws {
+    guard let first = items.first else { return }
+    if hint == .json, let broken = items.first(where: { $0.text.contains(where: "[{".contains) }) {
+      _ = try SavedJSON.values(in: file)
+      throw file.error(line: broken.line, "the JSON does not start the file. Remove what comes before it.")
+    }
+    let words = first.text.split(whereSeparator: \.isWhitespace).map(String.init)
+    if words.contains(where: SeedField.name.isUsualSpelling), words.contains(where: SeedField.value.isUsualSpelling) {
+      throw file.error(line: first.line, "the columns are set apart by spaces. Put commas or tabs between them.")
+    }
+    if hint == .table, let row = items.first(where: { $0.text.contains(where: ",;\t".contains) }) {
+      throw file.error(line: row.line, Self.ambiguousColumns)
     }
   }
 
   /// A name that is taken for part of its value would make the search miss it, and the audit look clean.
-  private func refuseOtherFormats(_ lines: [SavedText.Line], of total: Int, hint: SeedFile.Hint) throws {
-    guard let first = lines.first else { return }
-    if hint == .json, let broken = lines.first(where: { $0.text.contains(where: "[{".contains) }) {
-      _ = try SavedJSON.values(in: file)
-      throw file.error(line: broken.number, "the JSON does not start the file. Remove what comes before it.")
+  private func checkForNames(_ items: [ListItem], of total: Int) throws {
+    guard let first = items.first else { return }
+    let assignments = items.filter { EnvSeeds.Assignment($0.text)?.endsInSigns == false }
+    let named = items.filter(\.startsWithSureName)
+    let perhapsNamed = items.filter(\.mayStartWithName)
+    if assignments.count == total || (total > 1 && perhapsNamed.count == total) {
+      throw file.error(line: first.line, Self.ambiguousNames)
     }
-    let words = first.text.split(whereSeparator: \.isWhitespace).map(String.init)
-    if words.contains(where: SeedField.name.isUsualSpelling), words.contains(where: SeedField.value.isUsualSpelling) {
-      throw file.error(line: first.number, "the columns are set apart by spaces. Put commas or tabs between them.")
-    }
-    if hint == .table, let row = lines.first(where: { $0.text.contains(where: ",;\t".contains) }) {
-      throw file.error(line: row.number, Self.ambiguousColumns)
-    }
-    let assignments = lines.filter { EnvSeeds.Assignment($0.text)?.endsInSigns == false }
-    let named = lines.filter { Self.startsWithName($0.text) }
-    if assignments.count == total { throw file.error(line: first.number, Self.ambiguousNames) }
-    if named.count > 1 || named.count == total { throw file.error(line: named[0].number, Self.ambiguousNames) }
-    for number in Set((assignments + named).map(\.number)).sorted() {
-      collector.warn(line: number, "the whole line was taken as one value, though it may start with a name.")
-    }
-    for line in lines where line.text.hasPrefix("#") {
-      collector.warn(line: line.number, "taken as a value. Put a space after the # if it is a comment.")
+    if named.count > 1 || named.count == total { throw file.error(line: named[0].line, Self.ambiguousNames) }
+    let doubtful = Set((assignments + named + perhapsNamed).map(\.line))
+    for item in items {
+      if doubtful.contains(item.line) {
+        collector.warn(line: item.line, "the whole line was taken as one value, though it may start with a name.")
+      } else if item.text.hasPrefix("#") {
+        collector.warn(line: item.line, "taken as a value. Put a space after the # if it is a comment.")
+      } else if item.mayHoldMoreThanAValue {
+        collector.warn(
+          line: item.line, "the whole line was taken as one value, though it may hold a second or a remark.")
+      }
     }
   }
 
-  private static func startsWithName(_ line: String) -> Bool {
-    guard let end = line.firstIndex(where: "=,;:|\t".contains) else { return false }
-    return line[..<end].withoutOuterSpace.isTelltaleSeedName && !line[end...].allSatisfy { $0 == "=" }
-  }
-
+  /// With the lines that underline a title or start a YAML document.
   private static func isComment(_ line: SavedText.Line) -> Bool {
     let text = line.text.withoutOuterSpace
-    return text.hasPrefix("#") && text.drop { $0 == "#" }.first?.isWhitespace != false
+    if text.count >= 3 && (text.allSatisfy { $0 == "-" } || text.allSatisfy { $0 == "=" }) { return true }
+    return text.hasPrefix("// ") || (text.hasPrefix("#") && text.drop { $0 == "#" }.first?.isWhitespace != false)
   }
 
   private static func isHeading(_ line: String) -> Bool {
-    SeedField.value.isUsualSpelling(line) || ["seed", "seeds"].contains(line.withoutOuterSpace.lowercased())
-  }
-
-  /// The content of a line that is one quoted cell, as a spreadsheet saves a single column.
-  private static func unquoted(_ text: String) -> String? {
-    guard text.hasSuffix("\""), let match = text.wholeMatch(of: /=?"((?:[^"]|"")*)"/) else { return nil }
-    let inner = match.1.replacingOccurrences(of: "\"\"", with: "\"")
-    return inner.wholeMatch(of: /="([^"]*)"/).map { String($0.1) } ?? inner
+    SeedField.value.isUsualSpelling(line) || ["seed", "seeds", "seeds:"].contains(line.withoutOuterSpace.lowercased())
   }
 }

@@ -28,7 +28,7 @@ final class SeedCollector {
       throw file.error(line: line, "the name was used on line \(first.line) for another value. Rename one of them.")
     }
     firstUses[seed.name] = first
-    if let doubt = Self.doubt(about: value) { warn(line: line, doubt) }
+    if let doubt = seed.doubt { warn(line: line, doubt) }
     seeds.append(seed)
   }
 
@@ -72,24 +72,6 @@ final class SeedCollector {
     if let kind = Seed.Kind(typed: text) { return kind }
     let kinds = Seed.Kind.allCases.map(\.rawValue).joined(separator: ", ")
     throw file.error(line: line, "the kind is unknown. Leave it out or use one of: \(kinds).")
-  }
-
-  /// Marks that an editor or a spreadsheet leaves. The value is kept as it is, since they could be meant.
-  private static func doubt(about value: String) -> String? {
-    let scalars = value.unicodeScalars
-    if scalars.contains(where: { $0 == "\u{FFFD}" || $0 == "\u{A0}" || $0.properties.generalCategory == .format }) {
-      return "the value holds an invisible or garbled character, which was kept. Retype it if that is not meant."
-    }
-    if scalars.contains(where: { $0.value < 0x20 }) {
-      return "the value holds a line break, a tab or the like, which was kept. Check its quotes and backslashes."
-    }
-    if let first = value.first, "'‘“„".contains(first) {
-      return "the value starts with a quotation mark, which was kept. Remove it if it was not typed into the app."
-    }
-    if value.hasSuffix(".0"), value.dropLast(2).allSatisfy(\.isNumber) {
-      return "the value ends in a decimal zero, which was kept. Remove it if an export added it."
-    }
-    return nil
   }
 }
 

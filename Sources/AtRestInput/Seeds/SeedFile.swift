@@ -14,6 +14,7 @@ package enum SeedFile {
     let file = try SavedText(bytes, name: fileName)
     let collector = SeedCollector(file, firstNumber: firstNumber)
     let hint = Hint(fileName: fileName)
+    try refuseMarkup(file)
     if JSONSeeds.recognizes(file) {
       try JSONSeeds(collector).read()
     } else if let table = try TableSeeds(withHeaderIn: collector) {
@@ -26,6 +27,19 @@ package enum SeedFile {
       try ListSeeds(collector).read(hint: hint)
     }
     return try collector.finish()
+  }
+
+  /// Its lines would pass for a list of values, none of which an app stores.
+  private static func refuseMarkup(_ file: SavedText) throws {
+    let lines = file.lines.filter { !$0.text.allSatisfy(\.isWhitespace) }
+    guard let first = lines.first, let last = lines.last?.text.withoutOuterSpace else { return }
+    let start = first.text.withoutOuterSpace.lowercased()
+    let isDeclared = ["<?xml", "<!doctype", "<plist"].contains(where: start.hasPrefix)
+    let isClosed = last.hasSuffix("/>") || (last.hasSuffix(">") && last.contains("</"))
+    guard isDeclared || (start.hasPrefix("<") && isClosed) else { return }
+    throw file.error(
+      line: first.number,
+      "this is XML, HTML or a property list, which cannot be read as seeds. Write them as JSON, CSV or .env.")
   }
 
   /// What a file's name suggests.
