@@ -25,26 +25,40 @@ package final class WorkerPool: @unchecked Sendable {
   /// The loops with items still to start, oldest first.
   private var open: [Loop] = []
   private var lastSerial = 0
-  private var isShutDown = false
+  /// A thread ends when its number is no longer below this.
+  private var wantedThreads = Int.max
 
   private init() {}
 
-  /// Runs `body` on one of `jobs` new threads, and ends them all when it returns.
+  /// Runs `body` on one of `jobs` new threads, or of fewer if the system refuses some, and ends them when it returns.
+  ///
+  /// - Throws: `SystemThread.StartError` if none can start.
   package static func run<Value>(jobs: Int, _ body: (WorkerPool) throws -> Value) throws -> Value {
     let pool = WorkerPool()
+    var threads: [SystemThread] = []
+    defer { pool.end(&threads, keeping: 0) }
+    do {
+      for number in 0..<max(1, jobs) {
+        threads.append(
+          try SystemThread(stackSize: stackSize) { pool.help(loopsFrom: 0) { number >= pool.wantedThreads } })
+      }
+    } catch {
+      guard !threads.isEmpty else { throw error }
+      // They have used up what the work needs too: memory, or the right to start a program.
+      pool.end(&threads, keeping: max(1, threads.count / 2))
+    }
     var outcome: Result<Value, any Error>?
-    for _ in 0..<max(1, jobs) {
-      let thread = Thread { pool.help(loopsFrom: 0) { pool.isShutDown } }
-      thread.stackSize = stackSize
-      thread.start()
-    }
     pool.submit(count: 1, takingPart: false) { _ in outcome = Result { try body(pool) } }
-    pool.condition.withLock {
-      pool.isShutDown = true
-      pool.condition.broadcast()
-    }
     guard let outcome else { preconditionFailure("a loop returns only when its items have run") }
     return try outcome.get()
+  }
+
+  private func end(_ threads: inout [SystemThread], keeping count: Int) {
+    condition.withLock {
+      wantedThreads = count
+      condition.broadcast()
+    }
+    while threads.count > count { threads.removeLast().join() }
   }
 
   /// Calls `transform` for each index, on this thread and any idle one, and returns the results in order.

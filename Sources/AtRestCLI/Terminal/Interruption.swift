@@ -1,3 +1,4 @@
+import AtRestSupport
 import Foundation
 
 /// Ends the run cleanly on Ctrl-C.
@@ -20,12 +21,14 @@ enum Interruption {
       return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
     }
     writingEnd = ends[1]
-    for number in [SIGINT, SIGTERM, SIGHUP] { catchSignal(number) }
-    Thread.detachNewThread { [readingEnd = ends[0]] in
+    let waiter = try? SystemThread { [readingEnd = ends[0]] in
       var number: UInt8 = 0
       while read(readingEnd, &number, 1) != 1 { guard errno == EINTR else { return } }
       end(by: Int32(number))
     }
+    // With no thread to act on it, a signal is better left to end the run at once.
+    guard waiter != nil else { return }
+    for number in [SIGINT, SIGTERM, SIGHUP] { catchSignal(number) }
   }
 
   private static func catchSignal(_ number: Int32) {

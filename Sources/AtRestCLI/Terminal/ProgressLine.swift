@@ -1,4 +1,5 @@
 import AtRestKit
+import AtRestSupport
 import Foundation
 import Synchronization
 
@@ -18,7 +19,13 @@ final class ProgressLine: Sendable {
     guard Console.isTerminal(STDERR_FILENO) else { return nil }
   }
 
-  func start() { draw(after: 1) }
+  /// If no thread can start, the run goes on without the line.
+  func start() {
+    _ = try? SystemThread { [self] in
+      Thread.sleep(forTimeInterval: 1)
+      while draw() { Thread.sleep(forTimeInterval: 0.2) }
+    }
+  }
 
   /// Keeps the line off the terminal while `body` uses it.
   func paused<Result: Sendable>(during body: () -> Result) -> Result {
@@ -44,14 +51,13 @@ final class ProgressLine: Sendable {
     }
   }
 
-  private func draw(after delay: Double) {
-    DispatchQueue.global().asyncAfter(deadline: .now() + delay) { [self] in
-      state.withLock { state in
-        guard !state.isFinished else { return }
-        Console.note("\r\u{1B}[K\(state.text), \((ContinuousClock.now - began).components.seconds) s")
-        state.isShown = true
-        draw(after: 0.2)
-      }
+  /// False once the run is over.
+  private func draw() -> Bool {
+    state.withLock { state in
+      guard !state.isFinished else { return false }
+      Console.note("\r\u{1B}[K\(state.text), \((ContinuousClock.now - began).components.seconds) s")
+      state.isShown = true
+      return true
     }
   }
 }
