@@ -1,47 +1,106 @@
 import AtRestKit
 import AtRestSupport
+import Foundation
 
-/// The operands and options that a command was given. No error repeats an option's value, which could be a seed.
+/// The operands and options that a command was given, on the command line or in a config file.
 struct Arguments {
+  let command: Command
   private(set) var operands: [String] = []
   var configuration: Configuration?
+  /// The paths in the files of `--inputs`.
+  var listedInputs: [String] = []
+  private(set) var seeds = GivenSeeds()
+  /// In the order in which they were given.
+  private(set) var outputs: [OutputFile] = []
   private var values: [String: [String]] = [:]
 
+  /// Whatever goes wrong, the seeds are read first, so that the message can be masked.
   init(_ words: [String], for command: Command) throws {
-    var rest = words[...]
-    while let word = rest.popFirst() {
-      if word == "--" {
-        operands += rest
-        break
-      }
-      guard word.hasPrefix("-"), word != "-" else {
-        operands.append(word)
-        continue
-      }
-      let flag = String(word.prefix { $0 != "=" })
-      let attached = flag.count < word.count ? String(word.dropFirst(flag.count + 1)) : nil
-      let option = try Self.option(flag, of: command)
-      if option.valueName == nil && attached != nil { throw AuditError("\(option.flag) takes no value") }
-      let next = rest.first.flatMap { $0.hasPrefix("--") ? nil : $0 }
-      guard let value = option.valueName == nil ? "" : attached ?? next else {
-        throw AuditError("\(option.flag) needs a value: \(option.synopsis)")
-      }
-      if option.valueName != nil && attached == nil { rest.removeFirst() }
-      try add(value, for: option)
+    self.command = command
+    let outcome = Result {
+      try parse(words)
+      listedInputs = try all(.inputs).flatMap(InputList.paths(in:))
+      try applyConfiguration()
     }
+    seeds = GivenSeeds(arguments: all(.seed), files: all(.seeds), mayWaitForTyping: (try? outcome.get()) != nil)
+    if !has(.reveal) { Console.mask(seeds.all) }
+    // It comes first, since a seed that could not be read cannot be masked in another error.
+    if let error = seeds.firstError { throw error }
+    try outcome.get()
+    let written = command.options.filter { $0.pathUse == .written }.flatMap(all)
+    outputs = try OutputFile.all(at: written, sparing: pathsRead)
+  }
+
+  /// Goes on after an error, since seeds may follow it.
+  private mutating func parse(_ words: [String]) throws {
+    var rest = words[...]
+    var errors: [any Error] = []
+    // The shell splits a seed that holds a space, and its other parts then look like options or operands.
+    var followsSeed = false
+    let takesSeeds = command.options.contains { $0.name == Option.seed.name }
+    while let word = rest.popFirst() {
+      // As the shell counts them, with the command as the first.
+      let position = rest.startIndex + 1
+      do {
+        if word == "--" {
+          operands += rest
+          break
+        } else if word.hasPrefix("-") && word != "-" {
+          let option = try option(in: word, at: position, followsSeed: followsSeed)
+          try add(Self.value(of: option, in: word, followedBy: &rest), for: option)
+          followsSeed = option.name == Option.seed.name
+        } else if followsSeed && !word.contains("/") && !FileManager.default.fileExists(atPath: word) {
+          throw AuditError("argument \(position) is no file or folder; \(Self.quotingAdvice)")
+        } else if takesSeeds && GivenSeeds.isMisplaced(word) {
+          throw AuditError(
+            "argument \(position) is no file or folder; if it is a seed, put \(Option.seed.flag) before it")
+        } else {
+          operands.append(word)
+          followsSeed = false
+        }
+      } catch {
+        errors.append(error)
+      }
+    }
+    if let error = errors.first { throw error }
     guard command.operandCount.contains(operands.count) else {
       let problem = operands.count < command.operandCount.lowerBound ? "too few" : "too many"
       throw AuditError("\(problem) arguments; usage: \(Help.usage(of: command))")
     }
-    try applyConfiguration(for: command)
   }
 
-  private static func option(_ flag: String, of command: Command) throws -> Option {
-    if let option = command.options.first(where: { $0.flag == flag || $0.shortName.map { "-\($0)" } == flag }) {
-      return option
+  private static let quotingAdvice = "if it is part of the seed before it, put the whole NAME=VALUE in quotes"
+
+  /// An unknown word is repeated only if it is surely meant as an option.
+  private func option(in word: String, at position: Int, followsSeed: Bool) throws -> Option {
+    let flag = String(word.prefix { $0 != "=" })
+    if let option = command.options.first(where: { $0.spellings.contains(flag) }) { return option }
+    let flags = command.options.map(\.flag)
+    let hint = flag.nearest(in: flags).first.map { "did you mean \($0)?" }
+    let isSlip = !flag.nearest(in: flags, tolerance: 2).isEmpty && flag.hasPrefix("--")
+    let looksLikeOption = flag.wholeMatch(of: /-[A-Za-z]|--[a-z-]+/) != nil
+    let help = "see 'atrest \(command.name) --help'"
+    guard looksLikeOption && (isSlip || !followsSeed) else {
+      throw AuditError(
+        "argument \(position) is no option of \(command.name); \(hint ?? (followsSeed ? Self.quotingAdvice : help))")
     }
-    let hint = flag.nearest(in: command.options.map(\.flag)).first.map { "did you mean \($0)?" }
-    throw AuditError("\(command.name) has no option \(flag); \(hint ?? "see 'atrest \(command.name) --help'")")
+    throw AuditError("\(command.name) has no option \(flag); \(hint ?? help)")
+  }
+
+  /// Empty for a switch.
+  private static func value(of option: Option, in word: String, followedBy rest: inout ArraySlice<String>) throws
+    -> String
+  {
+    let attached = word.firstIndex(of: "=").map { String(word[$0...].dropFirst()) }
+    guard option.valueName != nil else {
+      guard attached == nil else { throw AuditError("\(option.flag) takes no value") }
+      return ""
+    }
+    if let attached { return attached }
+    guard let next = rest.first, !next.hasPrefix("--") else {
+      throw AuditError("\(option.flag) needs a value: \(option.synopsis)")
+    }
+    return rest.removeFirst()
   }
 
   mutating func add(_ value: String, for option: Option) throws {
@@ -65,5 +124,19 @@ struct Arguments {
       throw AuditError("\(option.flag) takes a whole number from \(range.lowerBound) to \(range.upperBound)")
     }
     return number
+  }
+
+  /// Every path that the run reads or would read, going by the declarations of its operands and options.
+  var pathsRead: [PathRead] {
+    var paths = listedInputs.map { PathRead(path: $0, isInput: true, flag: nil) }
+    for (index, operand) in operands.enumerated() {
+      guard let use = command.use(ofOperand: index) else { continue }
+      paths.append(PathRead(path: operand, isInput: use == .input, flag: nil))
+    }
+    for option in command.options where option.pathUse == .read || option.pathUse == .input {
+      paths += all(option).map { PathRead(path: $0, isInput: option.pathUse == .input, flag: option.flag) }
+    }
+    if looksForDefaultConfig { paths.append(PathRead(path: Option.defaultConfigPath, isInput: false, flag: nil)) }
+    return paths
   }
 }

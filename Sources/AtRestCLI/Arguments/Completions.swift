@@ -57,7 +57,3 @@ enum Completions {
 
   private static func quoted(_ text: String) -> String { "'\(text.replacing("'", with: "'\\''"))'" }
 }
-
-extension Option {
-  fileprivate var spellings: [String] { [flag] + (shortName.map { ["-\($0)"] } ?? []) }
-}

@@ -2,7 +2,7 @@ import AtRestKit
 
 /// The options that several commands take.
 extension Option {
-  static let output = Option("output", "FILE", short: "o", help: "Write to a file that only you can read")
+  static let output = Option("output", "FILE", short: "o", writes: true, help: "Write to a file that only you can read")
   static let failOn = Option(
     "fail-on", "SEVERITY", choices: Severity.allCases.map(\.rawValue),
     help: "Exit 1 for a finding at least this severe, low by default")
@@ -55,6 +55,9 @@ extension Arguments {
 
   /// The user's own come first, as the more particular.
   func detectors() throws -> [Detector] { try all(.detectors).flatMap(Detector.read(fromFile:)) + Detector.builtIn }
+
+  /// For a command with one output.
+  var output: OutputFile { outputs.first ?? .standard }
 
   var failOn: Severity { self[.failOn].flatMap(Severity.init) ?? .low }
 }

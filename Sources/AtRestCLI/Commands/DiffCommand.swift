@@ -2,7 +2,7 @@ import AtRestKit
 
 extension Command {
   static let diff = Command(
-    name: "diff", operands: "OLD.json NEW.json", operandCount: 2...2,
+    name: "diff", operands: "OLD.json NEW.json", operandCount: 2...2, operandUses: [.read],
     summary: "Say which findings are new, fixed or unchanged between two reports",
     discussion: "Findings are matched by fingerprint. One whose exposure got worse counts as new.",
     options: [.listFormat, .output, .failOn, .allowGaps],
@@ -11,7 +11,8 @@ extension Command {
 }
 
 private func runDiff(_ arguments: Arguments) throws -> Int32 {
-  let output = try OutputFile(path: arguments[.output])
+  let output = arguments.output
+  let format = try arguments[.listFormat] ?? output.formatByName(among: .listFormat)
   let old = try Report(contentsOfFile: arguments.operands[0])
   var current = try Report(contentsOfFile: arguments.operands[1])
   guard old.shard?.number == current.shard?.number, old.shard?.count == current.shard?.count else {
@@ -20,8 +21,7 @@ private func runDiff(_ arguments: Arguments) throws -> Int32 {
   let diff = ReportDiff(from: old, to: current)
   var options = RenderOptions()
   options.colour = output.path == nil && Console.usesColour
-  let isJSON = arguments[.listFormat].map { $0 == "json" } ?? output.path?.hasSuffix(".json") ?? false
-  try output.write(isJSON ? diff.json.text : diff.text(in: current, options: options))
+  try output.write(format == "json" ? diff.json.text : diff.text(in: current, options: options))
   for error in current.errors { Console.error("\(arguments.operands[1]): \(error)") }
   current.compare(withBaseline: old)
   return current.verdict(failingOn: arguments.failOn, allowingGaps: arguments.has(.allowGaps)).rawValue

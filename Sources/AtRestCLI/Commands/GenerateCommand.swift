@@ -2,7 +2,7 @@ import AtRestKit
 
 extension Command {
   static let generate = Command(
-    name: "generate", operands: "man|bash|zsh|fish", operandCount: 1...1,
+    name: "generate", operands: "man|bash|zsh|fish", operandCount: 1...1, operandUses: [],
     summary: "Print the man page or a shell's completions",
     discussion: "The packages have them already.",
     options: [],

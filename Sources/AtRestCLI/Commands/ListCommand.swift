@@ -10,7 +10,7 @@ extension Option {
 
 extension Command {
   static let list = Command(
-    name: "ls", operands: "INPUT", operandCount: 1...1,
+    name: "ls", operands: "INPUT", operandCount: 1...1, operandUses: [.input],
     summary: "List every file with its size, format, backup status and protection class",
     discussion: "Names are shown as they are, without masking.",
     options: [.backedUp, .protectionClass, .hash, .evidence, .app, .passwordFile, .listFormat],
@@ -36,7 +36,7 @@ private func runList(_ arguments: Arguments) throws -> Int32 {
       && (wantedClass ?? file.protection.class) == file.protection.class
   }
   try Console.write(arguments[.listFormat] == "json" ? json(inventory) : text(inventory))
-  inventory.problems.forEach(Console.error)
+  Console.error(inventory.problems)
   return (inventory.problems.isEmpty ? Verdict.clean : .incomplete).rawValue
 }
 

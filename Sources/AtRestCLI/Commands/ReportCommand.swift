@@ -2,7 +2,7 @@ import AtRestKit
 
 extension Command {
   static let report = Command(
-    name: "report", operands: "REPORT.json...", operandCount: 1...Int.max,
+    name: "report", operands: "REPORT.json...", operandCount: 1...Int.max, operandUses: [.read],
     summary: "Merge saved reports, and write them in any format",
     discussion: "The shards of a batch must all be given. The exit code is that of a scan with the same result.",
     options: Option.reporting,
@@ -11,7 +11,7 @@ extension Command {
       ("atrest report shard-*.json -o all.json", "Merge the shards of a batch"),
     ]
   ) { arguments in
-    let outputs = try ReportOutputs(arguments, outside: [])
+    let outputs = try ReportOutputs(arguments)
     return outputs.finish(try Report(merging: arguments.operands.map(Report.init(contentsOfFile:))))
   }
 }

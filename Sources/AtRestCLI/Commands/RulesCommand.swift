@@ -2,7 +2,7 @@ import AtRestKit
 
 extension Command {
   static let rules = Command(
-    name: "rules", operands: "", operandCount: 0...0,
+    name: "rules", operands: "", operandCount: 0...0, operandUses: [],
     summary: "List the rules and detectors",
     discussion: "The severity is where a finding starts; exposure can raise it one step.",
     options: [.detectors, .listFormat],

@@ -1,12 +1,6 @@
-import AtRestInput
 import AtRestKit
-import Foundation
 
 extension Option {
-  fileprivate static let seed = Option("seed", "NAME=VALUE", repeatable: true, help: "A value to look for")
-  fileprivate static let seeds = Option(
-    "seeds", "FILE", repeatable: true,
-    help: "Values to look for: JSON, CSV, .env, or one a line; - reads standard input")
   fileprivate static let expect = Option(
     "expect", "NAME", repeatable: true,
     help: "A control seed that must be found, else exit 2; it does not count towards --fail-on")
@@ -14,15 +8,12 @@ extension Option {
   fileprivate static let weakMatches = Option(
     "weak-matches", help: "List the matches of short seeds inside longer words and in binary data")
   fileprivate static let deep = Option("deep", help: "Also look for the seeds under a single-byte XOR, which is slower")
-  fileprivate static let inputs = Option("inputs", "FILE", repeatable: true, help: "More inputs, one path a line")
   fileprivate static let exclude = Option(
     "exclude", "PATTERN", repeatable: true, help: "Leave out these paths of each container; the report lists them")
   fileprivate static let everywhere = Option("everywhere", help: "With --app, also look for the seeds outside that app")
   fileprivate static let before = Option(
     "before", "PATH", help: "The input as it was before the test: list what the test wrote, and mark its findings")
   fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
-  fileprivate static let reveal = Option(
-    "reveal", help: "Show values and snapshots in the report instead of masking them")
   fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let shard = Option(
     "shard", "K/N", help: "Audit only part K of N; 'atrest report' merges the parts")
@@ -30,7 +21,7 @@ extension Option {
 
 extension Command {
   static let scan = Command(
-    name: "scan", operands: "INPUT...", operandCount: 0...Int.max,
+    name: "scan", operands: "INPUT...", operandCount: 0...Int.max, operandUses: [.input],
     summary: "Say where each test value is stored, and who can read it there",
     discussion: "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any "
       + "other folder or file. Its kind is recognised from its content, and it is never changed.",
@@ -50,7 +41,7 @@ extension Command {
 private func runScan(_ arguments: Arguments) throws -> Int32 {
   let progress = ProgressLine()
   defer { progress?.finish() }
-  let inputs = try arguments.operands + arguments.all(.inputs).flatMap(paths(listedIn:))
+  let inputs = arguments.operands + arguments.listedInputs
   guard !inputs.isEmpty else { throw AuditError("name an input; usage: \(Help.usage(of: .scan))") }
   var audit = try arguments.audit(of: inputs, pausing: progress)
   try addWhatToLookFor(arguments, to: &audit)
@@ -62,7 +53,7 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   audit.reveals = arguments.has(.reveal)
   audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
   audit.shard = try arguments[.shard].map(shard)
-  let outputs = try ReportOutputs(arguments, outside: inputs + audit.evidence + arguments.all(.before))
+  let outputs = try ReportOutputs(arguments)
 
   audit.onProgress = progress.map { line in { @Sendable in line.update($0) } }
   let start = ContinuousClock.now
@@ -73,12 +64,9 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
 }
 
 private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) throws {
-  audit.seeds = try arguments.all(.seed).map(Seed.init(argument:))
-  for path in arguments.all(.seeds) {
-    let file = try SeedsFile(path: path, firstNumber: audit.seeds.count { $0.name.hasPrefix("seed-") } + 1)
-    audit.seeds += file.seeds
-    audit.warnings += file.warnings
-  }
+  audit.seeds = arguments.seeds.all
+  // They go into the report, and name the files, whose paths could hold a seed.
+  audit.warnings = Console.masked(arguments.seeds.warnings)
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
   audit.detectors = try arguments.detectors()
@@ -92,16 +80,4 @@ private func shard(_ text: String) throws -> Shard {
     throw AuditError("--shard takes K/N with K from 1 to N, such as 2/4")
   }
   return shard
-}
-
-/// A path is taken as it stands if it exists, and otherwise without the spaces or quotes around it.
-private func paths(listedIn path: String) throws -> [String] {
-  let file = try UserFile(path: path)
-  let paths = try SavedText(file.bytes, name: file.name).lines.compactMap { line -> String? in
-    if FileManager.default.fileExists(atPath: line.text) { return line.text }
-    let bare = line.text.trimmingCharacters(in: .whitespaces.union(["\""]))
-    return bare.isEmpty || bare.hasPrefix("#") ? nil : bare
-  }
-  guard !paths.isEmpty else { throw AuditError("\(file.name): the file lists no inputs") }
-  return paths
 }

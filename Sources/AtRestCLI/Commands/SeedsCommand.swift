@@ -8,7 +8,7 @@ extension Option {
 
 extension Command {
   static let seeds = Command(
-    name: "seeds", operands: "", operandCount: 0...0,
+    name: "seeds", operands: "", operandCount: 0...0, operandUses: [],
     summary: "Make a fresh set of distinctive test values",
     discussion: "Type them into the app, then give the file to 'atrest scan --seeds'. Edit it freely.",
     options: [.seedsFormat, .output],
@@ -17,13 +17,12 @@ extension Command {
 }
 
 private func runSeeds(_ arguments: Arguments) throws -> Int32 {
-  let output = try OutputFile(path: arguments[.output])
+  let output = arguments.output
   if let path = output.path, FileManager.default.contents(atPath: path)?.isEmpty == false {
     throw AuditError("\(path) exists, and its values may be in use; remove it or choose another name")
   }
   let seeds = Seed.makeSet()
-  let byExtension = Option.seedsFormat.choices.first { output.path?.hasSuffix(".\($0)") == true }
-  switch arguments[.seedsFormat] ?? byExtension {
+  switch try arguments[.seedsFormat] ?? output.formatByName(among: .seedsFormat) {
   case "csv":
     try output.write("name,value,kind\n" + seeds.map { "\($0.name),\($0.value),\($0.kind.rawValue)\n" }.joined())
   case "env":

@@ -3,12 +3,12 @@ import AtRestKit
 import Foundation
 
 extension Option {
-  fileprivate static let png = Option("png", "FILE", help: "Write a snapshot out as a PNG instead")
+  fileprivate static let png = Option("png", "FILE", writes: true, help: "Write a snapshot out as a PNG instead")
 }
 
 extension Command {
   static let show = Command(
-    name: "show", operands: "INPUT [PATH]", operandCount: 1...2,
+    name: "show", operands: "INPUT [PATH]", operandCount: 1...2, operandUses: [.input, nil],
     summary: "Print one file, decoded, a located value a line",
     discussion:
       "PATH is as a report or 'atrest ls' gives it, and is not needed for a single file. Values are not masked.",
@@ -24,8 +24,8 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
   let path = arguments.operands.dropFirst().first
   let audit = try arguments.audit(of: [arguments.operands[0]])
   let viewer = try FileViewer(audit, path: path)
-  if let file = arguments[.png] {
-    try viewer.png().withBytes(OutputFile(path: file, outside: audit.inputs).write)
+  if arguments.has(.png) {
+    try viewer.png().withBytes(arguments.output.write)
     return 0
   }
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine

@@ -1,9 +1,12 @@
 import AtRestKit
 import AtRestSupport
 import Foundation
+import Synchronization
 
 /// Standard output and standard error.
 enum Console {
+  private static let maskedSeeds = Mutex<[Seed]>([])
+
   static var usesColour: Bool {
     let environment = ProcessInfo.processInfo.environment
     return isTerminal(STDOUT_FILENO) && environment["NO_COLOR", default: ""].isEmpty
@@ -22,8 +25,35 @@ enum Console {
     try? text.withBytes { try writeAll($0, to: STDERR_FILENO, named: "standard error") }
   }
 
-  static func warn(_ message: String) { note("atrest: warning: \(message.printable)\n") }
-  static func error(_ message: String) { note("atrest: \(message.printable)\n") }
+  static func warn(_ message: String) { warn([message]) }
+  static func warn(_ messages: [String]) { say(messages, after: "atrest: warning: ") }
+  static func error(_ message: String) { error([message]) }
+  static func error(_ messages: [String]) { say(messages, after: "atrest: ") }
+
+  /// Every warning and error is printed here.
+  private static func say(_ messages: [String], after prefix: String) {
+    for message in masked(messages) { note("\(prefix)\(message.printable)\n") }
+  }
+
+  /// Keeps these seeds out of every later warning and error.
+  static func mask(_ seeds: [Seed]) {
+    // A seed's name stands in for its value, so it must not hold one.
+    let values = seeds.map { $0.value.lowercased() }
+    let safelyNamed = seeds.map { seed in
+      let name = seed.name.lowercased()
+      let holdsValue = values.contains { $0.utf8.count <= name.utf8.count && name.contains($0) }
+      return holdsValue ? Seed(name: "seed", value: seed.value, kind: seed.kind) : seed
+    }
+    maskedSeeds.withLock { $0 = safelyNamed }
+  }
+
+  static func masked(_ messages: [String]) -> [String] {
+    let seeds = maskedSeeds.withLock { $0 }
+    guard !seeds.isEmpty, !messages.isEmpty else { return messages }
+    // Each masking compiles the seeds anew, and there can be a warning for every seed.
+    let all = messages.joined(separator: "\n")
+    return all.masking(seeds) == all ? messages : messages.map { $0.masking(seeds) }
+  }
 
   static func writeAll(_ bytes: Bytes, to descriptor: Int32, named name: String) throws {
     var rest = bytes

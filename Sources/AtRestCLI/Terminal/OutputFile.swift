@@ -1,3 +1,4 @@
+import AtRestFormats
 import AtRestKit
 import AtRestSupport
 import Foundation
@@ -6,59 +7,84 @@ import Foundation
 struct OutputFile {
   /// Nil for standard output.
   let path: String?
+  private let place: FilePlace
 
-  static let standard = OutputFile()
+  static var standard: OutputFile { OutputFile("-") }
 
-  private init() {
-    path = nil
+  private init(_ path: String) {
+    self.path = path == "-" ? nil : path
+    place = FilePlace(self.path ?? "/dev/stdout")
   }
 
-  /// Fails now, rather than after a long audit, if the file cannot be written or lies in an input.
-  init(path: String?, outside inputs: [String] = []) throws {
-    self.path = path == "-" ? nil : path
-    guard let path = self.path else { return }
-    let target = Self.resolved(path)
-    if let input = inputs.first(where: { target.pathComponents.starts(with: Self.resolved($0).pathComponents) }) {
-      throw AuditError("cannot write \(path): it is in the input \(input), which is never changed")
+  /// The only way to an output file. It fails now, rather than after a long audit, if one cannot be written, or
+  /// would replace another or something that the run reads.
+  static func all(at paths: [String], sparing reads: [PathRead]) throws -> [OutputFile] {
+    var outputs: [OutputFile] = []
+    for output in paths.map(OutputFile.init) {
+      if let other = outputs.first(where: output.collides) {
+        throw AuditError("two outputs are one file: \(other.name) and \(output.name). Give each a name of its own")
+      }
+      if output.path != nil {
+        for read in reads where !output.place.isStream { try output.refuseToReplace(read) }
+        try output.checkIsWritable()
+      }
+      outputs.append(output)
     }
-    if !Self.isDevice(path), access(target.deletingLastPathComponent().path, W_OK) != 0 {
-      throw AuditError.fromErrno("cannot write \(path)")
+    return outputs
+  }
+
+  private var name: String { path ?? "standard output" }
+
+  /// Renaming would replace /dev/null or a pipe with a file.
+  private var isWrittenInPlace: Bool { place.isStream || name.hasPrefix("/dev/std") }
+
+  private func collides(with other: OutputFile) -> Bool {
+    path == other.path || (!place.isStream && place.isSame(as: other.place))
+  }
+
+  private func refuseToReplace(_ read: PathRead) throws {
+    let other = FilePlace(read.path == "-" && !read.isInput ? "/dev/stdin" : read.path)
+    guard read.isInput else {
+      guard place.isSame(as: other) else { return }
+      throw AuditError(
+        "cannot write \(name): this run reads that file\(read.flag.map { " (\($0))" } ?? ""). Choose another name; "
+          + "to refresh the file, rename the new one over it afterwards")
+    }
+    let suffixes = other.isFolder ? [] : FormatRegistry.standard.sidecarSuffixes
+    let isSidecar = suffixes.contains { place.isSame(as: FilePlace(other.path + $0)) }
+    guard isSidecar || place.isWithin(other) else { return }
+    throw AuditError(
+      "cannot write \(name): it is \(isSidecar ? "a sidecar of" : "in") the input \(read.path), which is never "
+        + "changed. Choose a place outside it")
+  }
+
+  private func checkIsWritable() throws {
+    guard !name.isEmpty else { throw AuditError("the name of an output is empty") }
+    guard !place.isFolder else { throw AuditError("cannot write \(name): it is a folder. Name a file in it") }
+    guard isWrittenInPlace || access(place.folder?.path ?? "", W_OK) == 0 else {
+      throw AuditError.fromErrno("cannot write \(name)")
     }
   }
 
   func write(_ text: String) throws { try text.withBytes(write) }
 
   func write(_ bytes: Bytes) throws {
-    guard let path else { return try Console.writeAll(bytes, to: STDOUT_FILENO, named: "standard output") }
-    // Renaming would replace /dev/null or a pipe with a file.
-    if Self.isDevice(path) { return try Self.write(bytes, to: path, flags: 0, shownAs: path) }
-    let target = Self.resolved(path)
-    let temporary = target.deletingLastPathComponent().appendingPathComponent(".atrest-\(UUID()).tmp").path
+    guard let path else { return try Console.writeAll(bytes, to: STDOUT_FILENO, named: name) }
+    if isWrittenInPlace { return try write(bytes, to: path, flags: 0) }
+    let temporary = "\(place.folder?.path ?? ".")/.atrest-\(UUID()).tmp"
     let removeTemporary: @Sendable () -> Void = { unlink(temporary) }
     try Interruption.undoing(removeTemporary) {
       defer { removeTemporary() }
-      try Self.write(bytes, to: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
-      guard rename(temporary, target.path) == 0 else { throw AuditError.fromErrno("cannot write \(path)") }
+      try write(bytes, to: temporary, flags: O_CREAT | O_EXCL)
+      guard rename(temporary, place.path) == 0 else { throw AuditError.fromErrno("cannot write \(name)") }
     }
   }
 
-  private static func write(_ bytes: Bytes, to path: String, flags: Int32, shownAs name: String) throws {
+  private func write(_ bytes: Bytes, to path: String, flags: Int32) throws {
     let descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0o600)
     guard descriptor >= 0 else { throw AuditError.fromErrno("cannot write \(name)") }
     let outcome = Result { try Console.writeAll(bytes, to: descriptor, named: name) }
     guard close(descriptor) == 0 else { throw AuditError.fromErrno("cannot write \(name)") }
     try outcome.get()
-  }
-
-  private static func isDevice(_ path: String) -> Bool {
-    var status = stat()
-    return path.hasPrefix("/dev/std") || (stat(path, &status) == 0 && status.st_mode & S_IFMT != S_IFREG)
-  }
-
-  /// The folder is resolved first, since Foundation leaves the symlinks in a path that does not exist yet.
-  private static func resolved(_ path: String) -> URL {
-    let url = URL(fileURLWithPath: path).standardizedFileURL
-    return url.deletingLastPathComponent().resolvingSymlinksInPath().appendingPathComponent(url.lastPathComponent)
-      .resolvingSymlinksInPath()
   }
 }

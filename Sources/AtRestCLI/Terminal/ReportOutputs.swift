@@ -6,7 +6,7 @@ extension Option {
     "format", "NAME", short: "f", repeatable: true, choices: ReportFormat.all.map(\.name),
     help: "The format, where the output's name does not say it")
   fileprivate static let reportOutput = Option(
-    "output", "FILE", short: "o", repeatable: true,
+    "output", "FILE", short: "o", repeatable: true, writes: true,
     help: "Write a report to a file that only you can read, or to -; repeat it for several formats")
   fileprivate static let baseline = Option(
     "baseline", "FILE", help: "An earlier JSON report; only new findings fail the run")
@@ -22,18 +22,17 @@ struct ReportOutputs {
   private let outputs: [(file: OutputFile, format: ReportFormat)]
 
   /// Checks all that it can before the work starts.
-  init(_ arguments: Arguments, outside inputs: [String]) throws {
+  init(_ arguments: Arguments) throws {
     self.arguments = arguments
     baseline = try arguments[.baseline].map(Report.init(contentsOfFile:))
-    let formats = arguments.all(.reportFormat).compactMap { name in ReportFormat.all.first { $0.name == name } }
-    let paths = arguments.has(.reportOutput) ? arguments.all(.reportOutput) : ["-"]
-    guard formats.isEmpty || formats.count == paths.count else {
+    let files = arguments.outputs.isEmpty ? [.standard] : arguments.outputs
+    let given = arguments.all(.reportFormat)
+    guard given.isEmpty || given.count == files.count else {
       throw AuditError("give one --format for each --output, or none and let the files' names say it")
     }
-    guard paths.withoutRepeats == paths else { throw AuditError("--output names one file twice") }
-    outputs = try paths.enumerated().map { index, path in
-      let byName = ReportFormat.all.first { path.lowercased().hasSuffix(".\($0.fileExtension)") }
-      return (try OutputFile(path: path, outside: inputs), formats.isEmpty ? byName ?? .text : formats[index])
+    outputs = try files.enumerated().map { index, file in
+      let name = given.isEmpty ? try file.formatByName(among: .reportFormat) : given[index]
+      return (file, ReportFormat.all.first { $0.name == name } ?? .text)
     }
   }
 
@@ -50,7 +49,7 @@ struct ReportOutputs {
     }
     let isReadable = !report.containers.isEmpty || report.errors.isEmpty
     let showsText = isReadable && outputs.contains { $0.file.path == nil && $0.format == .text }
-    if !showsText || !Console.isTerminal(STDOUT_FILENO) { report.warnings.forEach(Console.warn) }
+    if !showsText || !Console.isTerminal(STDOUT_FILENO) { Console.warn(report.warnings) }
     var verdict = report.verdict(failingOn: options.failOn, allowingGaps: options.allowsGaps)
     for (file, format) in outputs where isReadable || format != .text || file.path != nil {
       options.colour = file.path == nil && Console.usesColour
@@ -61,7 +60,7 @@ struct ReportOutputs {
         verdict = .failed
       }
     }
-    report.errors.forEach(Console.error)
+    Console.error(report.errors)
     if !showsText && !report.gaps.isEmpty {
       Console.warn("\(report.gaps.count.counting("gap")): not everything was searched")
     }

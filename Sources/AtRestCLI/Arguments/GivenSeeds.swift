@@ -1,0 +1,48 @@
+import AtRestInput
+import AtRestKit
+import Foundation
+
+extension Option {
+  static let seed = Option("seed", "NAME=VALUE", repeatable: true, help: "A value to look for")
+  static let seeds = Option(
+    "seeds", "FILE", repeatable: true,
+    help: "Values to look for: JSON, CSV, .env, or one a line; - reads standard input")
+  static let reveal = Option("reveal", help: "Show values and snapshots in the report instead of masking them")
+}
+
+/// The seeds of `--seed` and `--seeds`. A broken one does not keep the others from being read, and so from being masked.
+struct GivenSeeds {
+  private(set) var all: [Seed] = []
+  private(set) var warnings: [String] = []
+  private(set) var firstError: (any Error)?
+
+  init(arguments: [String] = [], files: [String] = [], mayWaitForTyping: Bool = true) {
+    for (number, argument) in zip(1..., arguments) {
+      do {
+        let seed = try Seed(argument: argument)
+        all.append(seed)
+        if let doubt = seed.doubt { warnings.append("\(Option.seed.flag) number \(number): \(doubt)") }
+      } catch {
+        firstError = firstError ?? error
+      }
+    }
+    for path in files where mayWaitForTyping || !FilePlace(path == "-" ? "/dev/stdin" : path).isDevice {
+      do {
+        guard !Self.isMisplaced(path) else {
+          throw AuditError("\(Option.seeds.flag) takes a file; give one seed with \(Option.seed.synopsis)")
+        }
+        let file = try SeedsFile(path: path, firstNumber: all.count { $0.name.hasPrefix("seed-") } + 1)
+        all += file.seeds
+        warnings += file.warnings
+      } catch {
+        firstError = firstError ?? error
+      }
+    }
+  }
+
+  /// Whether a word that should be a path is a seed, which "no such file" would then show.
+  static func isMisplaced(_ word: String) -> Bool {
+    guard let seed = try? Seed(argument: word) else { return false }
+    return !seed.name.contains("/") && !FileManager.default.fileExists(atPath: word)
+  }
+}
