@@ -30,7 +30,7 @@ let package = Package(
     .target(
       name: "CASTC", cxxSettings: [.define("ASTCENC_DYNAMIC_LIBRARY")], linkerSettings: [.linkedLibrary("astcenc")]),
 
-    .target(name: "AtRestModel"),
+    .target(name: "AtRestModel", dependencies: ["AtRestSupport"]),
     .target(name: "AtRestSupport", dependencies: ["CCrypto", "CVectors"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(

@@ -79,6 +79,14 @@ public struct Audit: Sendable {
   /// - Throws: `AuditError` if it cannot start. An input that cannot be read is listed in `Report.errors` instead,
   ///   and the others are still audited.
   public func run() throws -> Report {
+    do {
+      return try checkAndRun()
+    } catch  where !reveals {
+      throw AuditError("\(error)".masking(seeds))
+    }
+  }
+
+  private func checkAndRun() throws -> Report {
     var checked = self
     checked.seeds = try validated(seeds)
     guard !inputs.isEmpty else { throw AuditError("there is no input to audit") }

@@ -2,60 +2,86 @@ import AtRestMatching
 import AtRestModel
 import AtRestSources
 import AtRestSupport
-import Synchronization
 
-/// One run: its inputs to containers, and the reports on those to one.
+/// One run. Each app is searched, judged and folded. Masking comes last, once every secret of the run is known.
 struct AuditRun {
-  /// What became of one input.
+  /// What became of some inputs.
   private struct Outcome {
-    var report = Report()
+    var containers: [JudgedContainer] = []
+    var secrets = Secrets()
+    var notes: [InputText] = []
+    var warnings: [InputText] = []
+    var errors: [InputText] = []
     /// Without their targets, which would keep archives open.
     var selections: [AuditScope.Selection] = []
     /// In all shards.
     var containerCount = 0
+    var hasContent = false
 
     mutating func add(_ other: Outcome) {
-      report.add(other.report)
+      containers += other.containers
+      secrets.add(other.secrets)
+      notes += other.notes
+      warnings += other.warnings
+      errors += other.errors
       selections += other.selections
       containerCount += other.containerCount
+      hasContent = hasContent || other.hasContent
     }
   }
 
   private let audit: Audit
   private let workers: WorkerPool
   private let scope: AuditScope
-  private let auditor: ContainerAuditor
+  private let matcher: Matcher
+  private let search: AppSearch
+  private let concealers: ObjectPool<Concealer>
 
   init(_ audit: Audit, workers: WorkerPool) throws {
     self.audit = audit
     self.workers = workers
     let progress = ProgressCounter(audit.onProgress)
     scope = try AuditScope(audit) { isDeriving in progress.advance { $0.isDerivingKey = isDeriving } }
-    auditor = try ContainerAuditor(audit, scope: scope, workers: workers, progress: progress)
+    matcher = try Matcher(seeds: audit.seeds, detectors: audit.detects ? audit.detectors : [], deep: audit.isDeep)
+    search = try AppSearch(audit, matcher: matcher, scope: scope, workers: workers, progress: progress)
+    concealers = ObjectPool { [matcher] in Concealer(matcher: matcher) }
   }
 
   func report() -> Report {
+    var outcome = outcome(of: Input.distinct(audit.inputs))
+    if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
+    outcome.warnings.insert(contentsOf: audit.warnings.map(InputText.init), at: 0)
+    var report = masked(outcome)
+    report.normalise()
+    // Another shard may have them, so the merge checks.
+    if audit.shard == nil { report.checkControlSeeds() }
+    return report
+  }
+
+  private func masked(_ outcome: Outcome) -> Report {
+    let secrets = audit.reveals ? SecretIndex() : outcome.secrets.forMasking(seeds: audit.seeds)
+    let maskers = ObjectPool { [matcher, audit] in Masker(matcher: matcher, secrets: secrets, reveals: audit.reveals) }
     var report = Report()
     report.seeds = audit.seeds.map {
       SeedSummary(name: $0.name, kind: $0.kind, expected: audit.expected.contains($0.name))
     }
-    report.warnings = audit.warnings + SeedWarnings.all(for: audit.seeds)
+    report.detectors = audit.detects ? audit.detectors.map(\.id) : nil
     if audit.seeds.isEmpty {
       report.notes = ["No seeds were given, so nothing that you typed into the app was looked for (--seeds FILE)."]
     }
-    let outcome = outcome(of: Input.distinct(audit.inputs))
-    report.add(outcome.report)
-    if !outcome.selections.isEmpty { report.errors += scope.missingApps(in: outcome.selections) }
-    auditor.redactors.withObject { redactor in
-      let unused = outcome.containerCount > 0 ? scope.unusedEvidence.map(redactor.shown) : []
+    maskers.withObject { masker in
+      let unused = (outcome.containerCount > 0 ? scope.unusedEvidence : []).map { masker.shown(message: InputText($0)) }
       report.shard = audit.shard
       report.shard?.containersInAll = outcome.containerCount
       report.shard?.unusedEvidence = unused
-      report.errors = report.errors.map(redactor.shown) + (audit.shard == nil ? unused : [])
+      report.notes += outcome.notes.withoutRepeats.map(masker.shown(message:))
+      report.warnings = outcome.warnings.map(masker.shown(message:)) + SeedWarnings.all(for: audit.seeds)
+      report.errors = outcome.errors.map(masker.shown(message:)) + (audit.shard == nil ? unused : [])
     }
-    report.normalise()
-    // Another shard may have them, so the merge checks.
-    if audit.shard == nil { report.checkControlSeeds() }
+    let parts = workers.map(outcome.containers.count) { index in
+      maskers.withObject { Report(outcome.containers[index], masker: $0) }
+    }
+    for part in parts { report.add(part) }
     return report
   }
 
@@ -64,35 +90,53 @@ struct AuditRun {
   }
 
   private func outcome(of path: String) -> Outcome {
-    var outcome = Outcome()
+    var selection: AuditScope.Selection
     do {
-      var selection = try scope.select(from: path)
-      let all = selection.targets
-      let own = all.filter(isInShard)
-      (outcome.report.notes, outcome.report.errors) = (selection.notes, selection.errors)
-      outcome.report.warnings = selection.warnings
-      for part in workers.map(own.count, { auditor.report(on: own[$0], among: all) }) { outcome.report.add(part) }
-      if !outcome.report.findings.contains(where: { $0.container == "remainder" })
-        && !outcome.report.gaps.contains(where: { $0.container == "remainder" })
-      {
-        outcome.report.containers.removeAll { $0.kind == .remainder }
-      }
-      let isAccountedFor =
-        own.count < all.count || !selection.errors.isEmpty || !selection.nestedInputs.isEmpty
-        || (all.isEmpty && !audit.apps.isEmpty)
-      if !isAccountedFor && !outcome.report.hasContent {
-        let cause =
-          outcome.report.exclusions.isEmpty ? "there is nothing in it to search" : "everything in it is excluded"
-        outcome.report.errors.append("\(path): \(cause)")
-        outcome.report.notes = []
-      }
-      selection.targets = []
-      (outcome.selections, outcome.containerCount) = (
-        selection.errors.isEmpty || !all.isEmpty ? [selection] : [], all.count { $0.container.kind != .remainder }
-      )
-      outcome.add(self.outcome(of: selection.nestedInputs))
+      selection = try scope.select(from: path)
     } catch {
-      outcome.report.errors.append("\(error)")
+      return Outcome(errors: [InputText("\(error)")])
+    }
+    let all = selection.targets
+    let own = all.filter(isInShard)
+    let apps = own.byApp
+    var outcome = Outcome(
+      notes: selection.notes.map(InputText.init), warnings: selection.warnings.map(InputText.init),
+      errors: selection.errors.map(InputText.init), containerCount: all.count { $0.container.kind != .remainder })
+    for part in workers.map(apps.count, { self.outcome(ofApp: apps[$0], among: all) }) { outcome.add(part) }
+
+    let isAccountedFor =
+      own.count < all.count || !selection.errors.isEmpty || !selection.nestedInputs.isEmpty
+      || (all.isEmpty && !audit.apps.isEmpty)
+    if !isAccountedFor && !outcome.hasContent {
+      let isExcluded = outcome.containers.contains { !$0.exclusions.isEmpty }
+      outcome.errors.append(
+        InputText("\(path): \(isExcluded ? "everything in it is excluded" : "there is nothing in it to search")"))
+      outcome.notes = []
+      for index in outcome.containers.indices { outcome.containers[index].notes = [] }
+    }
+    selection.targets = []
+    if selection.errors.isEmpty || !all.isEmpty { outcome.selections = [selection] }
+    outcome.add(self.outcome(of: selection.nestedInputs))
+    return outcome
+  }
+
+  private func outcome(ofApp app: [AuditTarget], among all: [AuditTarget]) -> Outcome {
+    let (members, keyHolders) = search.search(app, among: all)
+    var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
+    let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
+    for (index, searched) in (members + keyHolders).enumerated() {
+      var judged = concealers.withObject { concealer in
+        let fingerprinter = Fingerprinter(concealer: concealer, seeds: audit.seeds, secrets: volatile)
+        return ContainerJudge(searched, audit: audit, fingerprinter: fingerprinter).judge()
+      }
+      judged.leaks = judged.leaks.folded
+      // All else about a container that only lent a key is said where its own app is audited.
+      if index >= members.count {
+        judged = JudgedContainer(summary: judged.summary, isListed: false, leaks: judged.leaks)
+      }
+      let hasData = searched.stores.contains { $0.size > 0 } || !searched.items.isEmpty
+      if (judged.isListed && hasData) || !judged.leaks.isEmpty || !judged.gaps.isEmpty { outcome.hasContent = true }
+      outcome.containers.append(judged)
     }
     return outcome
   }
@@ -102,30 +146,5 @@ struct AuditRun {
     guard let shard = audit.shard else { return true }
     let key = target.container.kind == .folder ? "" : target.grouping.app(of: target.container)
     return Digest.sha256.hash(key).withBytes { Int($0.bigEndian(UInt32.self, at: 0)) } % shard.count == shard.number - 1
-  }
-}
-
-extension Report {
-  fileprivate var hasContent: Bool {
-    containers.contains { $0.bytes > 0 || !$0.formats.isEmpty } || !gaps.isEmpty || !findings.isEmpty
-  }
-}
-
-/// Adds up the progress of all threads.
-final class ProgressCounter: Sendable {
-  private let progress = Mutex(Audit.Progress())
-  private let onChange: (@Sendable (Audit.Progress) -> Void)?
-
-  init(_ onChange: (@Sendable (Audit.Progress) -> Void)?) {
-    self.onChange = onChange
-  }
-
-  func advance(_ change: (inout Audit.Progress) -> Void) {
-    guard let onChange else { return }
-    onChange(
-      progress.withLock { progress in
-        change(&progress)
-        return progress
-      })
   }
 }

@@ -31,14 +31,13 @@ package final class Matcher: Sendable {
   private let filter: StartFilter
   private let ids: [Int]
 
-  /// `deep` adds each seed under every single-byte XOR, and `plainOnly` leaves encodings to be found by decoding.
-  package init(seeds: [Seed], detectors: [Detector] = [], deep: Bool = false, plainOnly: Bool = false) throws {
+  /// `deep` adds each seed under every single-byte XOR.
+  package init(seeds: [Seed], detectors: [Detector] = [], deep: Bool = false) throws {
     self.seeds = seeds
     self.detectors = detectors
     compiled = try detectors.map(CompiledDetector.init)
     forms = seeds.enumerated().flatMap { index, seed in
-      let forms = plainOnly ? [SeedForm(bytes: Array(seed.value.utf8), ignoresCase: true)] : SeedForm.all(of: seed)
-      return (forms + (deep ? SeedForm.xored(seed) : [])).map { (index, $0) }
+      (SeedForm.all(of: seed) + (deep ? SeedForm.xored(seed) : [])).map { (index, $0) }
     }
     anchors = detectors.enumerated().flatMap { index, detector in detector.anchors.map { (index, $0.utf8.count) } }
     let all = forms.map(\.form)
@@ -67,6 +66,10 @@ package final class Matcher: Sendable {
   package func detector(for target: Int) -> Detector? { target < seeds.count ? nil : detectors[target - seeds.count] }
 
   package func spelling(ofForm index: Int?) -> SeedForm.Spelling { index.map { forms[$0].form.spelling } ?? .plain }
+
+  package func isDigest(form index: Int?) -> Bool {
+    if case .digest = spelling(ofForm: index) { true } else { false }
+  }
 
   /// The seeds that text from OCR shows, allowing for its mistakes. Each match spans the whole text.
   package func matches(inOCR text: Bytes) -> [Match] {
@@ -119,6 +122,9 @@ package final class Matcher: Sendable {
       filter = matcher.filter.unshared
       longForms = matcher.longForms.unshared
     }
+
+    /// The ids of the detectors whose expressions have hit their limit since the last call.
+    package func takeExhausted() -> Set<String> { workspace.takeExhausted() }
 
     /// A quick test, which is only ever wrong by saying yes.
     package func mayMatch(_ bytes: Bytes) -> Bool {

@@ -37,9 +37,13 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   public static let thirdParty = Concern(rawValue: "third-party")
   /// The store is encrypted, and was opened with a key.
   public static let encryptedStore = Concern(rawValue: "encrypted-store")
+  /// That key lies in a file of the same app, so the store is as open as a plain one.
+  public static let keyInFile = Concern(rawValue: "key-in-file")
   public static let fileName = Concern(rawValue: "file-name")
   /// The value is stored as a hash without a salt, which a guess can be checked against.
   public static let unsaltedHash = Concern(rawValue: "unsalted-hash")
+  /// The same place holds the value both as it is and as a hash.
+  public static let alsoHashed = Concern(rawValue: "also-hashed")
   /// The app deleted the value, but it can be recovered.
   public static let remnant = Concern(rawValue: "remnant")
   /// A short seed inside a longer word or in binary data, which is most likely chance.

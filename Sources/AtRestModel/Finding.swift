@@ -1,5 +1,5 @@
 /// One value in one place. Its text is already masked, unless the audit was asked to reveal values.
-public struct Finding: Sendable, Hashable, Codable {
+public struct Finding: Sendable, Hashable {
   public enum State: String, Sendable, Codable {
     case live
     /// The store has no live copy, but the bytes are still in its files.
@@ -39,32 +39,42 @@ public struct Finding: Sendable, Hashable, Codable {
 
   /// The same for the same leak in another install, with other test values.
   public var fingerprint: String
+  /// 1 for a finding out of a report of release 0.1.0, whose fingerprints tell fewer places apart.
+  public var fingerprintVersion = 2
+  /// What release 0.1.0 called it, where that is not just `fingerprint`. Its baselines and acceptances match by these.
+  public var formerFingerprints: [String] = []
+  /// The places that a finding of "further places" stands for.
+  public var foldedFingerprints: [String] = []
   public var rule: String
   /// The rule in words.
   public var title: String
-  public var concerns: [Concern]
+  public var concerns: [Concern] = []
   public var severity: Severity
   /// The seed's name, or nil if no seed caused the finding.
   public var seed: String?
   /// The seed's kind.
   public var kind: Seed.Kind?
-  public var input: String
+  public var input = ""
   /// The container's id.
-  public var container: String
+  public var container = ""
+  /// Nil in a report of release 0.1.0.
+  public var containerKind: ContainerSummary.Kind?
   /// Where the container is in the input. Empty if it is the input.
-  public var containerRoot: String
+  public var containerRoot = ""
   /// From the container's root.
   public var path: String
   /// The trail in words.
-  public var location: String
-  public var trail: [Step]
+  public var location = ""
+  public var trail: [Step] = []
   public var storedIn: StoredIn?
-  public var state: State
+  public var state = State.live
   /// How many occurrences were folded into this finding.
-  public var copies: Int
+  public var copies = 1
   /// The other files that those occurrences are in.
-  public var otherPaths: [String]
-  public var excerpt: String
+  public var otherPaths: [String] = []
+  public var excerpt = ""
+  /// The matched text as it is stored, or in hex if it is no text. Nil unless values are revealed.
+  public var value: String?
   public var backup: BackupExposure
   public var protection: ProtectionExposure
   /// Whether a paired computer can read the file through file sharing. Nil without the app bundle.
@@ -83,31 +93,16 @@ public struct Finding: Sendable, Hashable, Codable {
   public var thumbnail: String?
 
   package init(
-    fingerprint: String, rule: Rule, concerns: [Concern], severity: Severity, seed: Seed?,
-    container: ContainerSummary, path: String, location: String, trail: [Step], storedIn: StoredIn?, state: State,
-    copies: Int, excerpt: String, backup: BackupExposure, protection: ProtectionExposure, fileSharing: Bool?
+    fingerprint: String, rule: String, title: String, severity: Severity, path: String, backup: BackupExposure,
+    protection: ProtectionExposure
   ) {
     self.fingerprint = fingerprint
-    self.rule = rule.id
-    title = rule.summary
-    self.concerns = concerns
+    self.rule = rule
+    self.title = title
     self.severity = severity
-    self.seed = seed?.name
-    kind = seed?.kind
-    input = container.input
-    self.container = container.id
-    containerRoot = container.root
     self.path = path
-    self.location = location
-    self.trail = trail
-    self.storedIn = storedIn
-    self.state = state
-    self.copies = copies
-    otherPaths = []
-    self.excerpt = excerpt
     self.backup = backup
     self.protection = protection
-    self.fileSharing = fileSharing
   }
 
   /// The order of a report: worst first, and the same on every run.

@@ -21,6 +21,8 @@ public struct Gap: Sendable, Hashable, Codable {
   public var path: String
   public var reason: Reason
   public var detail: String
+  /// The ids of the checklist's tests that it holds back. Nil for all.
+  public var tests: [String]?
 
   package init(input: String, container: String, path: String, reason: Reason, detail: String) {
     self.input = input

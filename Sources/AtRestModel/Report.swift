@@ -1,11 +1,13 @@
 /// The result of an audit. Its text is already masked, unless the audit was asked to reveal values.
-public struct Report: Sendable, Hashable, Codable {
+public struct Report: Sendable, Hashable {
   /// The version of the JSON form that this library writes.
   public static let currentSchemaVersion = 1
 
   public var schemaVersion = currentSchemaVersion
   public var containers: [ContainerSummary] = []
   public var seeds: [SeedSummary] = []
+  /// The ids of the detectors that ran. Nil if none did, or if the report does not say.
+  public var detectors: [String]?
   /// Worst first.
   public var findings: [Finding] = []
   public var gaps: [Gap] = []
@@ -37,7 +39,7 @@ public struct Report: Sendable, Hashable, Codable {
 }
 
 /// A container, or a folder or file that is none.
-public struct ContainerSummary: Sendable, Hashable, Codable {
+public struct ContainerSummary: Sendable, Hashable {
   /// An open set, so that a report from a later version can still be read.
   public struct Kind: RawRepresentable, Sendable, Hashable, Codable {
     public let rawValue: String
@@ -59,6 +61,9 @@ public struct ContainerSummary: Sendable, Hashable, Codable {
     public static let file = Kind(rawValue: "file")
     /// The bytes of an archive or a dump that are in none of its files or items. Listed only if it has a finding or a gap.
     public static let remainder = Kind(rawValue: "remainder")
+
+    /// Whether what it holds is one app's doing.
+    var belongsToApp: Bool { [.app, .group, .appExtension, .bundle].contains(self) }
   }
 
   /// The bundle or group identifier where it is known, else the folder's name.
@@ -96,6 +101,8 @@ public struct SeedSummary: Sendable, Hashable, Codable {
   public var expected: Bool
   /// How often a short seed occurs inside a longer word or in binary data.
   public var weakMatches = 0
+  /// The ids of the checklist's tests that those matches hold back. Nil for all.
+  public var weakMatchTests: [String]? = []
 
   package init(name: String, kind: Seed.Kind, expected: Bool) {
     self.name = name
@@ -122,9 +129,13 @@ extension Report {
     notes = (notes + other.notes).withoutRepeats
     warnings += other.warnings
     errors += other.errors
+    if let theirs = other.detectors { detectors = detectors?.filter(theirs.contains) ?? theirs }
     for seed in other.seeds {
       if let index = seeds.firstIndex(where: { $0.name == seed.name }) {
         seeds[index].weakMatches &+= seed.weakMatches
+        seeds[index].weakMatchTests = seeds[index].weakMatchTests.flatMap { own in
+          seed.weakMatchTests.map { Set(own + $0).sorted() }
+        }
       } else {
         seeds.append(seed)
       }

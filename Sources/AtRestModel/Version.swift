@@ -1,2 +1,2 @@
 /// The version of the library and the command.
-public let atrestVersion = "0.1.0"
+public let atrestVersion = "0.2.0"

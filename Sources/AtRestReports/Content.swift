@@ -127,13 +127,16 @@ extension Report {
       return capped(lines, reason.rawValue)
     }
     let weak = seeds.filter { $0.weakMatches > 0 }.map {
-      "\($0.name) occurs \($0.weakMatches.counting("time")) inside longer words or binary data, most likely by chance "
+      "\($0.name) occurs \($0.weakMatches.counting("time")) inside longer words, in binary data or in part, perhaps by chance "
         + "(--weak-matches lists them)"
     }
     let written = changes.map { "\($0.path.qualified(by: $0.container, unless: main)) (\($0.change.rawValue))" }
+    let unproved =
+      seeds.isEmpty || containers.isEmpty || hasWitness
+      ? [] : ["Whether the test ran: no seed was found. Add a control value (--expect), or --before."]
     let sections = [
       ("Test wrote", capped(written, "files")), ("Not searched", unsearched), ("Excluded", exclusionSummaries),
-      ("Not counted", weak), ("Not known", notes), ("Warnings", warnings), ("Not done", errors),
+      ("Not counted", weak), ("Not known", unproved + notes), ("Warnings", warnings), ("Not done", errors),
     ]
     return sections.filter { !$0.1.isEmpty }
   }

@@ -63,17 +63,12 @@ package enum JSON {
   }
 
   private static func write(_ text: String, to output: inout String) {
-    output += "\""
+    var quoted = ""
     for scalar in text.unicodeScalars {
-      if scalar == "\"" || scalar == "\\" {
-        output += "\\\(scalar)"
-      } else if scalar.isUnsafeToPrint {
-        output += "\\u" + String(scalar.value | 0x10000, radix: 16).dropFirst()
-      } else {
-        output.unicodeScalars.append(scalar)
-      }
+      if scalar == "\"" || scalar == "\\" { quoted += "\\" }
+      quoted.unicodeScalars.append(scalar)
     }
-    output += "\""
+    output += "\"" + quoted.escaping { "\\u" + String($0.value | 0x10000, radix: 16).dropFirst() } + "\""
   }
 }
 

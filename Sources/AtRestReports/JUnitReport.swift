@@ -1,6 +1,7 @@
 import AtRestModel
 
-/// JUnit XML: a test for each finding, each gap, and each seed that was not found. It fails exactly when the run does.
+/// JUnit XML: a test for each finding, each gap, and each seed that was not found. It fails exactly when the run does,
+/// and skips what is not proved.
 struct JUnitReport {
   private struct Case {
     enum Outcome: String {
@@ -37,8 +38,11 @@ struct JUnitReport {
         outcome: gap.reason.failsRun && !options.allowsGaps ? .error : .skipped,
         message: "\(gap.reason.rawValue): \(gap.detail)")
     }
-    let seeds = report.seeds.filter { $0.findings == 0 && !$0.expected }.map {
-      Case(group: "seeds", name: "\($0.name) is not stored")
+    let seeds = report.seeds.filter { $0.findings == 0 && !$0.expected }.map { seed in
+      let doubt = report.doubt(aboutAbsenceOf: seed)
+      return Case(
+        group: "seeds", name: "\(seed.name) is not stored", outcome: doubt == nil ? nil : .skipped, message: doubt ?? ""
+      )
     }
     let exclusions = report.exclusionSummaries.map {
       Case(group: "audit", name: $0, outcome: .skipped, message: "excluded")

@@ -26,20 +26,19 @@ struct TextReport {
 
   /// The new and the fixed findings between two reports, of which this is the later.
   func text(of diff: ReportDiff) -> String {
-    let fixed = diff.fixed.map {
-      "\($0.subject): \($0.path.qualified(by: $0.container, unless: main))"
-        + ($0.location.isEmpty ? "" : " › \($0.location)")
+    func line(_ finding: Finding) -> String {
+      "\(finding.subject): \(finding.path.qualified(by: finding.container, unless: main))"
+        + (finding.location.isEmpty ? "" : " › \(finding.location)")
     }
-    let doubt =
-      fixed.isEmpty || (report.gaps.isEmpty && report.errors.isEmpty && report.exclusions.isEmpty)
-      ? [] : ["The new report has gaps, exclusions or errors, so these may only have gone unseen."]
+    let unknown = diff.notSearched.map(line)
     let unsought = diff.notSearched.map(\.subject).withoutRepeats.joined(separator: ", ").printable
     let tally =
       "\(diff.new.count.grouped) new, \(diff.fixed.count.grouped) fixed, \(diff.unchanged.count.grouped) unchanged"
-      + (unsought.isEmpty ? "" : ", \(diff.notSearched.count.grouped) unknown (not searched for: \(unsought))")
+      + (unsought.isEmpty ? "" : ", \(unknown.count.grouped) unknown (not searched for: \(unsought))")
     return Self.joined(
       groups(diff.new) + [
-        labelled("fixed", fixed + doubt, width: Self.indent.count, style: .green), [styled(tally, .bold)],
+        labelled("fixed", diff.fixed.map(line), width: Self.indent.count, style: .green),
+        labelled("unknown", unknown, width: Self.indent.count, style: .yellow), [styled(tally, .bold)],
       ])
   }
 
@@ -107,9 +106,11 @@ struct TextReport {
   }
 
   private var absentSeeds: [String] {
-    let names = report.seeds.filter { $0.findings == 0 }.map(\.name)
-    guard !names.isEmpty, !report.containers.isEmpty else { return [] }
-    return labelled("not found", [names.joined(separator: ", ")], width: Self.indent.count, style: .green)
+    let absent = report.seeds.filter { $0.findings == 0 }
+    guard !absent.isEmpty, !report.containers.isEmpty else { return [] }
+    let isProved = absent.allSatisfy { report.doubt(aboutAbsenceOf: $0) == nil }
+    let names = absent.map(\.name).joined(separator: ", ")
+    return labelled("not found", [names], width: Self.indent.count, style: isProved ? .green : .yellow)
   }
 
   private var caveats: [String] {

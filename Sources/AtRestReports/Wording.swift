@@ -13,18 +13,39 @@ extension Unicode.Scalar {
 }
 
 extension String {
-  /// The text on one line, with whatever a terminal would obey written as an escape.
+  /// The text on one line, with whatever a terminal or a CI runner would obey written as an escape.
   package var printable: String {
-    guard unicodeScalars.contains(where: \.isUnsafeToPrint) else { return self }
-    return unicodeScalars.reduce(into: "") { text, scalar in
+    escaping { scalar in
       switch scalar {
-      case "\n": text += "\\n"
-      case "\r": text += "\\r"
-      case "\t": text += "\\t"
-      case _ where scalar.isUnsafeToPrint: text += "\\u{\(String(scalar.value, radix: 16))}"
-      default: text.unicodeScalars.append(scalar)
+      case "\n": "\\n"
+      case "\r": "\\r"
+      case "\t": "\\t"
+      default: "\\u{\(String(scalar.value, radix: 16))}"
       }
     }
+  }
+
+  /// Replaces each character that is unsafe to print, and the first of each command to a CI runner.
+  ///
+  /// GitHub Actions obeys `::` at the start of a line, which any word can become by wrapping. It, Azure Pipelines and
+  /// TeamCity obey `##[`, `##vso[` or `##teamcity[` anywhere.
+  func escaping(with escape: (Unicode.Scalar) -> String) -> String {
+    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F || $0 == 0x23 || $0 == 0x3A }) else { return self }
+    let scalars = Array(unicodeScalars)
+    func startsCommand(_ index: Int) -> Bool {
+      guard index + 1 < scalars.count, scalars[index + 1] == scalars[index] else { return false }
+      if scalars[index] == ":" { return index == 0 || scalars[index - 1].properties.isWhitespace }
+      return scalars[index] == "#" && scalars[(index + 2)...].prefix(16).first { !$0.properties.isAlphabetic } == "["
+    }
+    var text = ""
+    for (index, scalar) in scalars.enumerated() {
+      if scalar.isUnsafeToPrint || startsCommand(index) {
+        text += escape(scalar)
+      } else {
+        text.unicodeScalars.append(scalar)
+      }
+    }
+    return text
   }
 
   /// Broken at spaces, with `hanging` before each line but the first.

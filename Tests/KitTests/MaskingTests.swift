@@ -36,7 +36,7 @@ import Testing
   @Test func revealingChangesNoFingerprint() throws {
     let files = ["Documents/\(secret).json": #"{"pw": "\#(secret)"}"#.bytes]
     let revealed = try audit(files) { $0.reveals = true }
-    #expect(revealed.findings.map(\.excerpt) == [secret, "pw = \(secret)"])
+    #expect(revealed.findings.map(\.excerpt) == ["\(secret).json", "pw = \(secret)"])
     #expect(try revealed.findings.map(\.fingerprint) == audit(files).findings.map(\.fingerprint))
   }
 
@@ -49,5 +49,35 @@ import Testing
   func aURLsPasswordMayHoldDelimiters(user: String) throws {
     let report = try audit(["a.json": #"{"https://\#(user)example.com:8080/p": "\#(secret)"}"#.bytes])
     #expect(report.findings.map(\.location) == ["https://example.com:8080/p"])
+  }
+
+  @Test(arguments: [
+    ("x.test/login?pw=one two&code=three", "x.test/login?pw=…&code=…"),
+    ("GET https://x.test/a?q=one two/three", "GET https://x.test/a?q=…"), ("Is it so? a=b", "Is it so? a=b"),
+    ("x.test%2Fa%3Fsig%3Dabc", "x.test%2Fa%3Fsig%3D…"),
+  ])
+  func aQueryLosesItsValuesWithoutASchemeAndPastASpace(key: String, shown: String) throws {
+    #expect(try audit(["a.json": #"{"\#(key)": "\#(secret)"}"#.bytes]).findings.map(\.location) == [shown])
+  }
+
+  @Test func aShortSecretIsMaskedAsAWordOnly() throws {
+    let report = try audit(["tmp/pin4827-148270": #"{"pin": "4827"}"#.bytes])
+    #expect(report.findings.map(\.path) == ["tmp/pin‹pin›-148270"])
+  }
+
+  @Test func aTellingPartIsMaskedButNotTheDomainOfAnAddress() throws {
+    let seeds = [Seed(name: "token", value: secret), Seed(name: "email", value: "bokume.ravito@harbourbank.example")]
+    let report = try audit(["harbourbank.example/bokume_ravito/\(secret.prefix(13))": secret.bytes], seeds: seeds)
+    #expect(report.findings.map(\.path) == ["harbourbank.example/‹email›/‹token›"])
+  }
+
+  @Test func aSeedThatIsItsOwnNameIsMaskedOnce() throws {
+    let report = try audit(["my-password": [1]], seeds: [Seed(name: "password", value: "password")])
+    #expect(report.findings.map(\.path) == ["my-‹password›"])
+  }
+
+  @Test func anErrorBeforeTheStartIsMasked() {
+    let error = #expect(throws: AuditError.self) { try audit(["a": [1]]) { $0.evidence = ["/missing/\(secret)"] } }
+    #expect(error?.description == "/missing/‹token›: no such file or directory")
   }
 }

@@ -8,7 +8,6 @@ import Testing
     ("Library/Keyboard/en-dynamic.lm/dynamic-lexicon.dat", .keyboardCache, "autocorrectionType"),
     ("Library/Caches/com.apple.Pasteboard/a1/b2", .pasteboard, "localOnly"),
     ("Library/Saved Application State/x.savedState/data.data", .savedState, "state restoration"),
-    ("tmp/0x100000_dump.data", .memoryDump, "overwrite"),
     ("Library/WebKit/WebsiteData/x", .webStorage, "nonPersistent"),
     ("Library/Caches/io.sentry/1/envelopes/a.json", .thirdParty, "SDK"),
   ])
@@ -16,6 +15,12 @@ import Testing
     let finding = try #require(audit([metadataName: metadata(appID), path: secret.bytes]).findings.first)
     #expect(finding.concerns.filter { $0 != .backedUp } == [concern])
     #expect(finding.fix.contains(advice))
+  }
+
+  @Test(arguments: ["0x100000_dump.data", "memory.bin"]) func onlyTheTesterCanNameAMemoryDump(name: String) throws {
+    #expect(try audit(file: name, inNoise(secret.bytes)).findings.map(\.concerns) == [[.memoryDump]])
+    let inApp = try audit([metadataName: metadata(appID), "tmp/\(name)": inNoise(secret.bytes)])
+    #expect(inApp.findings.map(\.concerns) == [[]])
   }
 
   @Test func knowsACapturedDeviceLogByItsContent() throws {

@@ -81,9 +81,7 @@ import Testing
     let document = try XMLDocument(xmlString: ReportFormat.junit.render(report, options: options))
     #expect(try document.nodes(forXPath: "//failure").count == 2)
     #expect(
-      try document.nodes(forXPath: "//testcase[not(*)]/@name").map(\.stringValue) == [
-        "absent is not stored", "the audit is done as asked",
-      ])
+      try document.nodes(forXPath: "//testcase[not(*)]/@name").map(\.stringValue) == ["the audit is done as asked"])
   }
 
   @Test func textFromTheInputStaysText() {

@@ -23,6 +23,8 @@ extension Report {
       self = try JSONDecoder().decode(Report.self, from: data)
     } catch let error as DecodingError {
       throw AuditError("\(file.name): the report is damaged at \(error.place)")
+    } catch {
+      throw AuditError("\(file.name): the report is damaged: \(error)")
     }
   }
 }

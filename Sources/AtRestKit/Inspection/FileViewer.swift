@@ -72,13 +72,16 @@ package struct FileViewer {
         let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
         let traversal = Traversal(context: context, visitor: printer)
         let problems = traversal.walk(store)
-        guard let lock = traversal.remarks.lock,
-          let key = lock.key(among: audit.keys)
-            ?? KeySearch(for: [lock], in: app, limits: audit.limits).discover(lock)?.key
+        guard let lock = traversal.remarks.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
         else { return problems }
         return traversal.walk(store, key: key)
       }
     }
+  }
+
+  private func key(of lock: StoreLock, in app: [Container]) -> StoreKey? {
+    let holders = app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
+    return KeySearch(for: [lock], in: holders, limits: audit.limits).discover(lock)?.key
   }
 
   /// The file as a PNG, if it is a snapshot or another picture.

@@ -18,21 +18,21 @@ struct KeySearch {
   private let candidates: [KeyCandidates.Candidate]
   private let isTruncated: Bool
 
-  /// Visits the containers' values once more. `Candidate.origin` refers to them by index.
-  init(for locks: [StoreLock], in containers: [Container], limits: Limits) {
+  /// Visits the holders' values once more. `Candidate.origin` refers to them by index.
+  init(for locks: [StoreLock], in holders: [(stores: [Store], items: [KeychainItem])], limits: Limits) {
     let gatherer = KeyCandidates(keyLengths: Set(locks.flatMap(\.keyLengths)))
-    let traversal = Traversal(context: ReadContext(limits: limits), visitor: gatherer)
-    for (index, container) in containers.enumerated() {
-      // Problems were listed on the first visit, and OCR is too slow to repeat.
-      for store in container.list().files.stores() where !store.path.contains("Snapshots/") {
+    // Problems were listed on the first visit, and OCR is too slow to repeat.
+    let traversal = Traversal(context: ReadContext(registry: .withoutPrograms, limits: limits), visitor: gatherer)
+    for (index, holder) in holders.enumerated() {
+      for store in holder.stores {
         gatherer.origin = (index, store.path)
         _ = traversal.walk(store)
       }
     }
     // Last, so that a key that is also in a file is found there.
-    for (index, container) in containers.enumerated() {
+    for (index, holder) in holders.enumerated() {
       gatherer.origin = (index, nil)
-      for field in container.keychain?.items.flatMap(\.fields) ?? [] where field.name == "data" {
+      for field in holder.items.flatMap(\.fields) where field.name == "data" {
         _ = field.value.withBytes { traversal.walk(Value($0, .bytes)) }
       }
     }

@@ -12,6 +12,23 @@ final class HitCollector: ValueVisitor {
     var sightings: [Sighting] = []
     /// By seed, where weak matches are counted rather than listed.
     var weakMatches: [Int: Int] = [:]
+    /// Every text that a detector matched, whether or not it is reported, with the index of the first such detector.
+    var secrets: [String: Int] = [:]
+    /// The ids of the detectors that gave up on some value.
+    var exhaustedDetectors: Set<String> = []
+  }
+
+  /// When a seed or a detector was last reported.
+  private struct LastReport {
+    var any = 0
+    var strong = 0
+    var strongAndPlain = 0
+
+    /// A hash does not account for the value itself, nor a weak match for a strong one.
+    func accountingFor(_ hit: OpenValue.Hit) -> Int {
+      if hit.isWeak { return any }
+      return hit.isDigest ? strong : strongAndPlain
+    }
   }
 
   let wantsNumbers: Bool
@@ -29,12 +46,12 @@ final class HitCollector: ValueVisitor {
   @exclusivity(unchecked) private unowned(unsafe) var top: OpenValue
   /// Advances with each report.
   @exclusivity(unchecked) private var clock = 0
-  /// When each seed or detector was last reported at all, and last reported as a trustworthy match.
-  private var lastReport: [(any: Int, strong: Int)]
+  private var lastReport: [LastReport]
   /// When a seed or a secret was last reported, which says more than a name can.
   private var lastSecretReport = 0
   private var found = SightingList()
-  private var weakMatches: [Int: Int] = [:]
+  /// Without its sightings, which are in `found`.
+  private var result = Result()
 
   init(matcher: Matcher, listsWeakMatches: Bool) {
     scanner = Matcher.Scanner(matcher)
@@ -43,15 +60,19 @@ final class HitCollector: ValueVisitor {
     seedCount = matcher.seeds.count
     detection = matcher.detectors.isEmpty ? nil : ValueDetection(matcher)
     longestMatch = matcher.longestMatch
-    lastReport = Array(repeating: (0, 0), count: matcher.targetCount)
+    lastReport = Array(repeating: LastReport(), count: matcher.targetCount)
     top = stack[0]
     top.isClean = false
   }
 
   /// What was found since the last call.
   func takeResult() -> Result {
-    defer { (found, weakMatches) = (SightingList(), [:]) }
-    return Result(sightings: found.sightings, weakMatches: weakMatches)
+    var taken = result
+    taken.sightings = found.sightings
+    taken.exhaustedDetectors.formUnion(scanner.takeExhausted().union(detection?.takeExhausted() ?? []))
+    found = SightingList()
+    result = Result()
+    return taken
   }
 
   // MARK: Searching
@@ -74,9 +95,12 @@ final class HitCollector: ValueVisitor {
     top.isVerbatim = offset != nil || value.isCopyOfSearchedBytes
     if value.isRewriteOfEnclosingValue { top.rewrites = traversal.currentHandle }
     if !isKnownClean && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
-    if let (match, isByName) = detected, !top.hits.contains(where: { $0.target == match.target }) {
-      top.add(match, secretIn: value.bytes)
-      top.hits[top.hits.count - 1].isByName = isByName
+    if let (match, isByName) = detected {
+      let secret = noteSecret(of: match, in: value.bytes)
+      if !top.hits.contains(where: { $0.target == match.target }) {
+        top.add(match, in: value.bytes, secret: secret)
+        top.hits[top.hits.count - 1].isByName = isByName
+      }
     }
     depth += 1
     return depth - 1
@@ -105,10 +129,24 @@ final class HitCollector: ValueVisitor {
         isWeak = isText == false
       }
       open.mark(match.range)
-      open.add(match, isWeak: isWeak, secretIn: match.target < seedCount ? nil : value.bytes)
+      add(match, in: value.bytes, to: open, isWeak: isWeak)
     }
     guard value.kind == .ocr else { return }
-    for match in scanner.matcher.matches(inOCR: value.bytes) { open.add(match, secretIn: nil) }
+    for match in scanner.matcher.matches(inOCR: value.bytes) { open.add(match, in: value.bytes) }
+  }
+
+  private func add(_ match: Match, in bytes: Bytes, to open: OpenValue, isWeak: Bool, at origin: Value.Origin? = nil) {
+    open.add(
+      match, in: bytes, isWeak: isWeak, isDigest: scanner.matcher.isDigest(form: match.form),
+      secret: noteSecret(of: match, in: bytes), includedAt: origin)
+  }
+
+  /// Keeps what a detector matched for masking, and returns it. Nil for a seed's match.
+  private func noteSecret(of match: Match, in bytes: Bytes) -> String? {
+    guard match.target >= seedCount else { return nil }
+    let secret = bytes.slice(match.range.lowerBound, match.range.upperBound).string
+    result.secrets[secret] = min(result.secrets[secret] ?? .max, match.target - seedCount)
+    return secret
   }
 
   func include(_ raw: Value, seam: Int?, inValue handle: Int) {
@@ -116,8 +154,7 @@ final class HitCollector: ValueVisitor {
     open.hasIncludedBytes = true
     scanner.scan(raw.bytes) { match in
       if let seam, match.range.lowerBound >= seam || match.range.upperBound <= seam { return }
-      let secret = match.target < seedCount ? nil : raw.bytes
-      open.add(match, isWeak: match.needsWordBoundaries, secretIn: secret, includedAt: raw.origin)
+      add(match, in: raw.bytes, to: open, isWeak: match.needsWordBoundaries, at: raw.origin)
     }
   }
 
@@ -135,15 +172,19 @@ final class HitCollector: ValueVisitor {
 
   private func reportUnexplainedHits(in traversal: Traversal) {
     let unexplained = top.hits.filter { hit in
-      let reportedAt = hit.isWeak ? lastReport[hit.target].any : lastReport[hit.target].strong
       let original = top.rewrites.map { stack[$0].hits } ?? []
-      return reportedAt <= top.openedAt && !original.contains { $0.target == hit.target && (hit.isWeak || !$0.isWeak) }
+      let isInOriginal = original.contains {
+        $0.target == hit.target && (hit.isWeak || !$0.isWeak) && (hit.isDigest || !$0.isDigest)
+      }
+      return lastReport[hit.target].accountingFor(hit) <= top.openedAt && !isInOriginal
     }
     for hit in unexplained.sorted(by: { $0.target < $1.target }) {
       clock += 1
-      lastReport[hit.target] = (clock, hit.isWeak ? lastReport[hit.target].strong : clock)
+      lastReport[hit.target].any = clock
+      if !hit.isWeak { lastReport[hit.target].strong = clock }
+      if !hit.isWeak && !hit.isDigest { lastReport[hit.target].strongAndPlain = clock }
       if hit.isWeak && !listsWeakMatches {
-        weakMatches[hit.target, default: 0] += hit.count
+        result.weakMatches[hit.target, default: 0] += hit.count
       } else if !isOutranked(hit) {
         record(hit, in: traversal)
       }
@@ -167,18 +208,18 @@ final class HitCollector: ValueVisitor {
     let kind = SightingList.Place.Kind(
       target: hit.target, isDeleted: traversal.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
     let encodings = traversal.trail.count { $0.role == .encoding } + (spelling == .plain ? 0 : 1)
-    found.add(at: SightingList.Place(kind, trail: traversal.trail), encodings: encodings, copies: hit.count) {
+    let place = SightingList.Place(kind, trail: traversal.trail, isDigest: hit.isDigest)
+    found.add(at: place, encodings: encodings, copies: hit.count, secrets: hit.secrets) {
       let locator = HitLocator(hit: hit, openValues: stack[..<depth])
       var sighting = Sighting(
         subject: detector.map { .detector($0) } ?? .seed(hit.target), trail: traversal.trail.map(OwnedStep.init),
-        storedIn: locator.storedIn, isDeleted: kind.isDeleted, isWeak: hit.isWeak, isInKey: top.value.kind == .key,
-        copies: hit.count, secret: hit.secret)
+        storedIn: locator.storedIn, isDeleted: kind.isDeleted, isWeak: hit.isWeak, isDigest: hit.isDigest,
+        isInKey: top.value.kind == .key, stored: locator.storedText)
       sighting.trail += locator.stepsWithinValue(isWholeFile: sighting.trail.isEmpty)
       switch spelling {
       case .plain: break
       case .encoded(let name), .digest(let name): sighting.trail.append(OwnedStep(format: name, role: .encoding))
       }
-      if case .digest = spelling { sighting.isDigest = true }
       return sighting
     }
   }
@@ -197,11 +238,15 @@ final class HitCollector: ValueVisitor {
     guard let fork = fork as? HitCollector else { preconditionFailure("only a fork can be joined") }
     top.add(hitsOf: fork.top)
     found.add(contentsOf: fork.found)
-    weakMatches.merge(fork.weakMatches, uniquingKeysWith: +)
+    let seen = fork.takeResult()
+    result.weakMatches.merge(seen.weakMatches, uniquingKeysWith: +)
+    result.secrets.merge(seen.secrets, uniquingKeysWith: min)
+    result.exhaustedDetectors.formUnion(seen.exhaustedDetectors)
     clock += 1
     for (target, report) in fork.lastReport.enumerated() {
       if report.any > 0 { lastReport[target].any = clock }
       if report.strong > 0 { lastReport[target].strong = clock }
+      if report.strongAndPlain > 0 { lastReport[target].strongAndPlain = clock }
     }
   }
 }

@@ -29,6 +29,20 @@ struct HitLocator {
     return steps
   }
 
+  /// The match as it is stored. Decoding goes on to the bytes of a hash, so its text is in an enclosing value.
+  var storedText: StoredText {
+    for open in openValues.reversed() {
+      guard
+        let same = open.hits.first(where: { $0.isAlike(target: hit.target, isWeak: hit.isWeak, isDigest: hit.isDigest) }
+        ),
+        let match = StoredText.text(of: same.bytes)
+      else { continue }
+      guard same.included == nil, open.value.isText else { return StoredText(match) }
+      return StoredText(match, at: same.range, in: open.value.bytes)
+    }
+    return StoredText(Hex.encode(hit.bytes))
+  }
+
   var storedIn: Finding.StoredIn? {
     if let (file, offset) = hit.included, !file.isEmpty { return Finding.StoredIn(file: file, offset: offset) }
     // The values from the file on disk inwards, for as long as each lies in the one before as it is.

@@ -4,21 +4,27 @@ import AtRestSupport
 
 /// A value that is being decoded, and what the search found in its bytes. Instances are reused.
 final class OpenValue {
-  /// The matches of one seed or detector that are equally trustworthy.
+  /// The matches of one seed or detector that are equally trustworthy, and all hashes or none.
   struct Hit {
     let target: Int
     let isWeak: Bool
+    let isDigest: Bool
     /// Of the first match.
+    let bytes: [UInt8]
     let form: Int?
     let range: Range<Int>
     /// Set for a match in included bytes, which are gone by the time the value closes.
     let included: (file: String, offset: Int)?
     var count = 1
     var lastEnd: Int
-    /// The text of a detector's first match.
-    var secret: String?
+    /// How often a detector matched each text.
+    var secrets: [String: Int] = [:]
     /// Whether only its name says that it is a secret.
     var isByName = false
+
+    func isAlike(target: Int, isWeak: Bool, isDigest: Bool) -> Bool {
+      self.target == target && self.isWeak == isWeak && self.isDigest == isDigest
+    }
   }
 
   /// Matches closer than this share one range, which bounds the ranges of a buffer that is full of them.
@@ -71,20 +77,29 @@ final class OpenValue {
     return low < ranges.count && ranges[low].lowerBound < end
   }
 
-  func add(_ match: Match, isWeak: Bool = false, secretIn bytes: Bytes?, includedAt origin: Value.Origin? = nil) {
+  /// `secret` is the text of a detector's match.
+  func add(
+    _ match: Match, in bytes: Bytes, isWeak: Bool = false, isDigest: Bool = false, secret: String? = nil,
+    includedAt origin: Value.Origin? = nil
+  ) {
     isClean = false
     let base = origin?.offset ?? 0
     let (start, end) = (base + match.range.lowerBound, base + match.range.upperBound)
-    guard let index = hits.firstIndex(where: { $0.target == match.target && $0.isWeak == isWeak }) else {
-      let included = origin.map { ($0.file.string, start) }
+    guard let index = hits.firstIndex(where: { $0.isAlike(target: match.target, isWeak: isWeak, isDigest: isDigest) })
+    else {
       hits.append(
         Hit(
-          target: match.target, isWeak: isWeak, form: match.form, range: match.range, included: included, lastEnd: end,
-          secret: bytes?.slice(match.range.lowerBound, match.range.upperBound).string))
+          target: match.target, isWeak: isWeak, isDigest: isDigest,
+          bytes: bytes.slice(match.range.lowerBound, match.range.upperBound).array, form: match.form,
+          range: match.range, included: origin.map { ($0.file.string, start) }, lastEnd: end,
+          secrets: secret.map { [$0: 1] } ?? [:]))
       return
     }
     // Several forms can match the same bytes.
-    if !(start..<end).contains(hits[index].lastEnd - 1) { hits[index].count += 1 }
+    if !(start..<end).contains(hits[index].lastEnd - 1) {
+      hits[index].count += 1
+      if let secret { hits[index].secrets[secret, default: 0] += 1 }
+    }
     hits[index].lastEnd = end
   }
 
@@ -92,8 +107,11 @@ final class OpenValue {
     hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
     isClean = isClean && part.isClean
     for hit in part.hits {
-      if let index = hits.firstIndex(where: { $0.target == hit.target && $0.isWeak == hit.isWeak }) {
+      if let index = hits.firstIndex(where: {
+        $0.isAlike(target: hit.target, isWeak: hit.isWeak, isDigest: hit.isDigest)
+      }) {
         hits[index].count += hit.count
+        hits[index].secrets.merge(hit.secrets, uniquingKeysWith: +)
       } else {
         hits.append(hit)
       }

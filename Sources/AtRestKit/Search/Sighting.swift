@@ -1,7 +1,7 @@
 import AtRestFormats
 import AtRestModel
 
-/// Something to report at one place in a store, before masking.
+/// Something to report at one place in a store, before it is judged.
 struct Sighting: Sendable {
   struct Subject: Hashable {
     fileprivate var rule = Rule.storedValue
@@ -14,6 +14,15 @@ struct Sighting: Sendable {
     static func rule(_ rule: Rule) -> Subject { Subject(rule: rule) }
   }
 
+  /// Where it comes among the places of one subject in one store.
+  enum Rank {
+    case listed
+    /// One of many, which a report sums up.
+    case further
+    /// It stands for all the places that were too many to tell apart.
+    case rest
+  }
+
   let subject: Subject
   var trail: [OwnedStep]
   var storedIn: Finding.StoredIn?
@@ -24,77 +33,22 @@ struct Sighting: Sendable {
   /// Whether the seed is in a key or a name rather than in a value.
   var isInKey = false
   var copies = 1
-  /// What a detector or a rule found, which the report must mask like a seed.
-  var secret: String?
-  /// A remark for the report, such as when a token expires.
+  /// Nil where a rule is about the place and not about a value.
+  var stored: StoredText?
+  /// How often each of a detector's secrets is here.
+  var secrets: [String: Int] = [:]
+  /// A remark for the report, such as which store a key opens.
   var detail: String?
+  var rank = Rank.listed
+  /// How many steps of the trail say what the whole store is.
+  private(set) var leadingSteps = 0
 
   var seedIndex: Int? { subject.seedIndex }
   var detector: Detector? { subject.detector }
   var rule: Rule { subject.rule }
-  var isShownOpenly: Bool { detector?.category == .lead }
-}
 
-/// The sightings in one store, with those at the same place folded as they come in.
-struct SightingList {
-  /// A value can be under a million different keys. Past this many places, the rest share one sighting.
-  static let mostPlacesPerSeed = 50
-
-  /// Tells places apart without making text of their trails.
-  struct Place: Hashable {
-    struct Kind: Hashable {
-      let target: Int
-      let isDeleted: Bool
-      let isWeak: Bool
-    }
-
-    let kind: Kind
-    /// Nil for the places past the limit.
-    var trailHash: Int?
-
-    init(_ kind: Kind, trail: Trail) {
-      self.kind = kind
-      var hasher = Hasher()
-      for step in trail where step.role.identifiesPlace {
-        step.owner.hash(into: &hasher)
-        step.name.hash(into: &hasher)
-        hasher.combine(step.role)
-      }
-      trailHash = hasher.finalize()
-    }
-  }
-
-  private var entries: [(place: Place, encodings: Int, sighting: Sighting)] = []
-  private var indexByPlace: [Place: Int] = [:]
-  private var placesByKind: [Place.Kind: Int] = [:]
-
-  var sightings: [Sighting] { entries.map(\.sighting) }
-
-  /// Of the sightings at one place, the one under the fewest encodings is kept.
-  mutating func add(at place: Place, encodings: Int, copies: Int, _ make: () -> Sighting) {
-    if let index = indexByPlace[place] {
-      let total = entries[index].sighting.copies + copies
-      if encodings < entries[index].encodings && place.trailHash != nil { entries[index] = (place, encodings, make()) }
-      entries[index].sighting.copies = total
-    } else if place.trailHash != nil && placesByKind[place.kind, default: 0] >= Self.mostPlacesPerSeed {
-      var overflow = place
-      overflow.trailHash = nil
-      add(at: overflow, encodings: 0, copies: copies) {
-        var sighting = make()
-        let example = "such as \(sighting.trail.location)"
-        sighting.trail = [OwnedStep(format: "summary", role: .part, name: "further places", note: example)]
-        return sighting
-      }
-    } else {
-      placesByKind[place.kind, default: 0] += 1
-      indexByPlace[place] = entries.count
-      entries.append((place, encodings, make()))
-    }
-  }
-
-  mutating func add(contentsOf other: SightingList) {
-    for (place, encodings, sighting) in other.entries {
-      add(at: place, encodings: encodings, copies: sighting.copies) { sighting }
-    }
+  mutating func lead(with steps: [OwnedStep]) {
+    trail.insert(contentsOf: steps, at: 0)
+    leadingSteps += steps.count
   }
 }

@@ -11,27 +11,36 @@ struct StoreResult: Sendable {
   var problems: [ReadProblem] = []
   var remarks = StoreRemarks()
   var keychainItem: KeychainItem?
-  var wasDecrypted = false
+  /// Where the key that opened it came from.
+  var key: PlaceFacts.Key?
   /// Whether it stays encrypted although some of the app's values were not tried as its key.
   var isKeySearchPartial = false
 
-  var isEmpty: Bool { hits.sightings.isEmpty && hits.weakMatches.isEmpty && problems.isEmpty && remarks.format == nil }
+  var isEmpty: Bool {
+    hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty
+      && problems.isEmpty && remarks.format == nil
+  }
 }
 
 /// Searches one store at a time, on one thread, and keeps its buffers from one to the next.
 final class StoreScanner {
   private let collector: HitCollector
   private let traversal: Traversal
+  private let pathScanner: Matcher.Scanner
 
   init(matcher: Matcher, context: ReadContext, listsWeakMatches: Bool) {
     collector = HitCollector(matcher: matcher, listsWeakMatches: listsWeakMatches)
     traversal = Traversal(context: context, visitor: collector)
+    pathScanner = Matcher.Scanner(matcher)
   }
 
   /// Tries the keys if the store turns out to be encrypted.
   func scan(_ store: Store, keys: [DecryptionKey]) -> StoreResult {
     let result = scan(store, key: nil)
-    return result.remarks.lock?.key(among: keys).map { scan(store, key: $0) } ?? result
+    guard let key = result.remarks.lock?.key(among: keys) else { return result }
+    var opened = scan(store, key: key)
+    opened.key = .given
+    return opened
   }
 
   func scan(_ store: Store, key: StoreKey?) -> StoreResult {
@@ -39,20 +48,41 @@ final class StoreScanner {
     var hits = collector.takeResult()
     if !hits.sightings.isEmpty {
       let leading = traversal.context.registry.leadingSteps(for: store)
-      for index in hits.sightings.indices { hits.sightings[index].trail.insert(contentsOf: leading, at: 0) }
+      for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
     }
-    return StoreResult(
-      path: store.path, hits: hits, problems: problems, remarks: traversal.remarks, wasDecrypted: key != nil)
+    return StoreResult(path: store.path, hits: hits, problems: problems, remarks: traversal.remarks)
   }
 
-  /// Searches the last component of a path. Each folder above it has its own turn.
-  func scan(nameOf path: String) -> StoreResult {
+  /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.
+  func scan(nameOf path: String, below root: String) -> StoreResult {
     var hits = search(name: path.lastPathPart)
     for index in hits.sightings.indices {
       let encodings = hits.sightings[index].trail.filter { $0.role == .encoding || $0.role == .layer }
       hits.sightings[index].trail = [OwnedStep.fileName] + encodings
     }
+    hits.sightings += sightings(runningIntoNameOf: root.appendingPath(path))
     return StoreResult(path: path, hits: hits)
+  }
+
+  /// A seed with a slash in it makes folders of itself.
+  private func sightings(runningIntoNameOf path: String) -> [Sighting] {
+    let matcher = pathScanner.matcher
+    var sightings: [Sighting] = []
+    ("/" + path).withBytes { path in
+      let name = path.skipBack(from: path.count) { $0 != "/" }
+      pathScanner.scan(path) { match in
+        guard match.target < matcher.seeds.count, match.range.lowerBound < name, match.range.upperBound >= name,
+          !match.needsWordBoundaries || path.isWholeWord(match.range),
+          !sightings.contains(where: { $0.seedIndex == match.target })
+        else { return }
+        let text = path.slice(match.range.lowerBound, match.range.upperBound).string
+        sightings.append(
+          Sighting(
+            subject: .seed(match.target), trail: [.fileName], isDigest: matcher.isDigest(form: match.form),
+            isInKey: true, stored: StoredText(text)))
+      }
+    }
+    return sightings
   }
 
   /// Searches the extended attributes, link target or comment of a path.
@@ -72,7 +102,7 @@ final class StoreScanner {
     let problems = traversal.walk(item)
     var hits = collector.takeResult()
     for index in hits.sightings.indices {
-      hits.sightings[index].trail.insert(item.step, at: 0)
+      hits.sightings[index].lead(with: [item.step])
       if item.isDeleted { hits.sightings[index].isDeleted = true }
     }
     var result = StoreResult(path: path, hits: hits, problems: problems, keychainItem: item)

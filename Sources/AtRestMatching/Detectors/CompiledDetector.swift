@@ -13,7 +13,7 @@ final class CompiledDetector: Sendable {
 
   init(_ detector: Detector) throws {
     func compile(_ text: String?, _ field: String) throws -> Expression? {
-      do { return try text.map(Expression.init) } catch {
+      do { return try text.map { try Expression($0, name: detector.id) } } catch {
         throw AuditError("detector '\(detector.id)': \(field): \(error)")
       }
     }

@@ -5,23 +5,38 @@ import CPCRE2
 /// A compiled PCRE2 expression over bytes. It can be shared; each thread matches through a `Workspace` of its own.
 final class Expression: @unchecked Sendable {
   final class Workspace {
-    /// Bounds the backtracking of a careless expression. Past it there is no match.
+    /// Bounds the backtracking of a careless expression. Past it there is no answer.
     private static let matchLimit: UInt32 = 200_000
 
     fileprivate let data = pcre2_match_data_create_8(2, nil)
     fileprivate let context = pcre2_match_context_create_8(nil)
 
-    init() { pcre2_set_match_limit_8(context, Self.matchLimit) }
+    private let stack = pcre2_jit_stack_create_8(32 << 10, 4 << 20, nil)
+    /// The names of the expressions that gave up, so that what they passed over is not called clean.
+    var exhausted: Set<String> = []
+
+    init() {
+      pcre2_set_match_limit_8(context, Self.matchLimit)
+      pcre2_jit_stack_assign_8(context, nil, UnsafeMutableRawPointer(stack))
+    }
+
+    func takeExhausted() -> Set<String> {
+      defer { exhausted = [] }
+      return exhausted
+    }
 
     deinit {
       pcre2_match_data_free_8(data)
       pcre2_match_context_free_8(context)
+      pcre2_jit_stack_free_8(stack)
     }
   }
 
   private let code: OpaquePointer
+  private let name: String
 
-  init(_ pattern: String) throws {
+  init(_ pattern: String, name: String) throws {
+    self.name = name
     var (status, offset) = (Int32(0), 0)
     let options = UInt32(PCRE2_USE_OFFSET_LIMIT) | UInt32(PCRE2_DOLLAR_ENDONLY)
     guard let code = pattern.withBytes({ pcre2_compile_8($0.pointer, $0.count, options, &status, &offset, nil) }) else {
@@ -44,6 +59,7 @@ final class Expression: @unchecked Sendable {
     pcre2_set_offset_limit_8(workspace.context, starts?.upperBound ?? text.count)
     let count = pcre2_match_8(
       code, text.pointer, text.count, starts?.lowerBound ?? 0, 0, workspace.data, workspace.context)
+    if count < PCRE2_ERROR_NOMATCH { workspace.exhausted.insert(name) }
     // 0 says that there are more groups than room for them.
     guard count >= 0, let ends = pcre2_get_ovector_pointer_8(workspace.data), ends[0] < ends[1] else { return nil }
     let hasGroup = count != 1 && ends[2] >= 0 && ends[2] < ends[3]

@@ -25,6 +25,9 @@ package final class ValueDetection {
     byCountry = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .startsWithCountryAndDigits }
   }
 
+  /// The ids of the detectors whose expressions have hit their limit since the last call.
+  package func takeExhausted() -> Set<String> { workspace.takeExhausted() }
+
   /// What a value is, going by its name. A cookie's name reaches the detectors as `cookie_name`.
   package func match(_ value: Bytes, named name: Bytes, isCookie: Bool) -> Match? {
     let hash = Self.hash(of: name, isCookie: isCookie)
@@ -61,7 +64,9 @@ package final class ValueDetection {
     cachedDetectors[slot] = words.withBytes { words in
       byName.filter { matcher.compiled[$0].knows(name: words, using: workspace) }
     }
-    (cachedHashes[slot], cachedIsKnown[slot]) = (hash, !cachedDetectors[slot].isEmpty)
+    // A verdict that an expression gave up on is not kept, so that each store with this name gets its gap.
+    cachedHashes[slot] = workspace.exhausted.isEmpty ? hash : 0
+    cachedIsKnown[slot] = !cachedDetectors[slot].isEmpty
   }
 
   private func first(of detectors: [Int], _ find: (CompiledDetector) -> Range<Int>?) -> Match? {

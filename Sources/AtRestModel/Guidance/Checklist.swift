@@ -16,9 +16,12 @@ public struct ChecklistItem: Sendable, Hashable {
 extension Report {
   public var checklist: [ChecklistItem] {
     let controls = controlSeeds
-    let counted = findings.filter { !($0.seed.map(controls.contains) ?? false) }
+    var findingsByTest: [Weakness.ID: [Finding]] = [:]
+    for finding in findings where !(finding.seed.map(controls.contains) ?? false) {
+      for test in finding.failedTests { findingsByTest[test, default: []].append(finding) }
+    }
     return Weakness.all.map { weakness in
-      let (status, detail) = outcome(of: weakness, given: counted.filter(weakness.covers))
+      let (status, detail) = outcome(of: weakness, given: findingsByTest[weakness.id] ?? [])
       return ChecklistItem(title: weakness.title, references: weakness.references, status: status, detail: detail)
     }
   }
@@ -26,24 +29,27 @@ extension Report {
   private func outcome(of weakness: Weakness, given findings: [Finding]) -> (ChecklistItem.Status, String) {
     let failing = findings.count { $0.severity > .info }
     if failing > 0 { return (.fail, failing == 1 ? "1 finding" : "\(failing) findings") }
-    if !findings.isEmpty && findings.allSatisfy({ $0.concerns.contains(.snapshot) }) {
-      return (.byHand, "Look at the snapshots that are not blank.")
+    if weakness.id == .snapshots && !findings.isEmpty { return (.byHand, "Look at the snapshots that are not blank.") }
+    if findings.contains(where: { $0.rule == Rule.snapshot.id }) {
+      return (.byHand, "Nothing was found, but look at the snapshots that are not blank.")
     }
-    let apps = containers.filter { $0.kind == .app }
-    let isProved: Bool
-    switch weakness.proof {
-    case .byHand: return (.byHand, weakness.next)
-    case .anywhere(let needed): isProved = containers.contains { $0.coverage.contains(needed) }
-    case .ofEveryApp(let needed):
-      isProved = !apps.isEmpty && apps.allSatisfy { needed.allSatisfy($0.coverage.contains) }
-    }
-    guard isProved else { return (.notAssessed, weakness.next) }
-    guard seeds.contains(where: { !$0.expected }) else {
-      return (.notAssessed, "Give the values that you typed (--seeds).")
-    }
-    guard gaps.isEmpty, exclusions.isEmpty, errors.isEmpty, shard == nil else {
-      return (.notAssessed, "Nothing was found, but not everything was searched.")
-    }
+    if case .byHand = weakness.proof { return (.byHand, weakness.next) }
+    guard has(weakness.proof) else { return (.notAssessed, weakness.next) }
+    let sought = seeds.filter { !$0.expected }
+    guard !sought.isEmpty else { return (.notAssessed, "Give the values that you typed (--seeds).") }
+    if let doubt = doubt(about: weakness.id, seeds: sought) { return (.notAssessed, doubt) }
     return (.pass, "Nothing was found.")
+  }
+
+  private func has(_ proof: Weakness.Proof) -> Bool {
+    switch proof {
+    case .byHand:
+      return false
+    case .anywhere(let needed):
+      return containers.contains { $0.coverage.contains(needed) }
+    case .ofEveryApp(let needed):
+      let apps = containers.filter { $0.kind == .app }
+      return !apps.isEmpty && apps.allSatisfy { needed.allSatisfy($0.coverage.contains) }
+    }
   }
 }

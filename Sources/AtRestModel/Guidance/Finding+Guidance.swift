@@ -1,4 +1,15 @@
 extension Finding {
+  private static let keyRules: Set = [Rule.keyBesideData.id, "private-key", "secret"]
+  private static let databaseSteps: Set = ["sqlite", "realm", "leveldb", "mmkv", "hive", "couchbase"]
+
+  /// For rules whose fix is the same wherever they are found.
+  private static let fixByRule = [
+    Rule.keyBesideData.id: "Encryption protects nothing while its key is in a file. Keep the key in the Keychain.",
+    Rule.snapshot.id:
+      "Look at it with 'atrest show --png'. If it shows private data, cover the screen in sceneWillResignActive.",
+    "firebase-database": "Check that its rules refuse a request for /.json without sign-in. atrest never calls it.",
+  ]
+
   /// The OWASP and CWE identifiers of the weaknesses that it is an instance of. MASWE numbers are of edition 1.0.
   public var references: [String] { weaknesses.flatMap(\.references).withoutRepeats }
 
@@ -6,9 +17,31 @@ extension Finding {
   package var mainReferences: [String] { weaknesses.compactMap(\.references.first) }
 
   private var weaknesses: [Weakness] {
-    let own = Weakness.all.filter { $0.covers(self) }
-    return own.isEmpty ? Array(Weakness.all.prefix(1)) : own
+    let tests = failedTests
+    return Weakness.all.filter { tests.isEmpty ? $0.id == .storage : tests.contains($0.id) }
   }
+
+  var failedTests: Set<Weakness.ID> {
+    let isKey = kind == .key || Self.keyRules.contains(rule)
+    return Weakness.failed(byValueWith: concerns, in: containerKind, backup: backup, isKey: isKey)
+  }
+
+  /// How to fix it, for this kind of store.
+  public var fix: String {
+    Self.fixByRule[rule] ?? placeKinds.lazy.compactMap(\.fix).first
+      ?? "Do not store it, or keep it in the Keychain, or encrypt it with a key that the Keychain holds."
+  }
+
+  /// The heading that it comes under in the grid of seeds against places.
+  package var column: String {
+    if let column = placeKinds.lazy.compactMap(\.column).first { return column }
+    return trail.contains { Self.databaseSteps.contains($0.format.lowercased()) } ? "Databases" : "Other files"
+  }
+
+  /// Every `column`, in the grid's order.
+  package static let columns = ["Databases"] + PlaceKind.all.compactMap(\.column) + ["Other files"]
+
+  private var placeKinds: [PlaceKind] { PlaceKind.all.filter { concerns.contains($0.concern) } }
 
   /// Who can read the value, in a sentence.
   public var readableBy: String {

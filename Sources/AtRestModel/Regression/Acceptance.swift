@@ -16,7 +16,10 @@ extension Report {
   /// Marks the accepted findings, which then fail no run, and warns of entries that have expired or match nothing.
   /// `today` is written as `YYYY-MM-DD`.
   public mutating func apply(_ acceptances: [Acceptance], today: String) {
-    let indexes = Dictionary(grouping: findings.indices) { findings[$0].fingerprint }
+    var indexes: [String: [Int]] = [:]
+    for (index, finding) in findings.enumerated() {
+      for name in Set([finding.fingerprint] + finding.formerFingerprints) { indexes[name, default: []].append(index) }
+    }
     for acceptance in acceptances {
       let matches = indexes[acceptance.fingerprint] ?? []
       let hasExpired = acceptance.expires.map { $0 < today } ?? false

@@ -20,6 +20,8 @@ public struct Exclusion: Sendable, Hashable, Codable {
   public var container: String
   public var path: String
   public var pattern: String
+  /// The ids of the checklist's tests that it holds back. Nil for all.
+  public var tests: [String]?
 
   package init(container: String, path: String, pattern: String) {
     self.container = container

@@ -2,9 +2,10 @@
 public struct ReportDiff: Sendable, Hashable {
   /// Findings that the old report lacks, or whose exposure has got worse.
   public let new: [Finding]
+  /// Old findings that the new report looked for, in their place, and did not find.
   public let fixed: [Finding]
   public let unchanged: [Finding]
-  /// Old findings of seeds that the new report did not look for.
+  /// Old findings that the new report could not have found.
   public let notSearched: [Finding]
 
   public init(from old: Report, to current: Report) {
@@ -12,31 +13,40 @@ public struct ReportDiff: Sendable, Hashable {
     marked.compare(withBaseline: old)
     new = marked.findings.filter { $0.baseline == .new }
     unchanged = marked.findings.filter { $0.baseline == .unchanged }
-    let present = Set(current.findings.map(\.fingerprint))
-    let (gone, seeds) = (old.findings.filter { !present.contains($0.fingerprint) }, current.seeds.map(\.name))
-    fixed = gone.filter { $0.seed.map(seeds.contains) != false }
-    notSearched = gone.filter { $0.seed.map(seeds.contains) == false }
+
+    let stillThere = BaselineMatch(old, with: current) { _, _ in true }.usedEntries
+    let gone = old.findings.indices.filter { !stillThere.contains($0) }.map { old.findings[$0] }
+    let later = LaterRun(current, after: old)
+    let byProof = Dictionary(grouping: gone, by: later.lookedFor)
+    fixed = byProof[true] ?? []
+    notSearched = byProof[false] ?? []
   }
 }
 
 extension Report {
   /// Marks each finding as new or unchanged. Only new ones then fail a run.
   public mutating func compare(withBaseline baseline: Report) {
-    let known = Dictionary(grouping: baseline.findings, by: \.fingerprint)
-    for (index, finding) in findings.enumerated() {
-      let isKnown = known[finding.fingerprint]?.contains { !finding.isWorse(than: $0) } == true
-      findings[index].baseline = isKnown ? .unchanged : .new
+    let match = BaselineMatch(baseline, with: self) { entry, finding in !finding.isWorse(than: entry) }
+    for index in findings.indices {
+      findings[index].baseline = match.knownFindings.contains(index) ? .unchanged : .new
     }
   }
 }
 
 extension Finding {
   fileprivate func isWorse(than old: Finding) -> Bool {
-    severity > old.severity || (backup.status == .included && old.backup.status != .included)
-      || (fileSharing == true && old.fileSharing != true)
-      || (protection.class != .unknown && protection.strength < old.protection.strength)
-      || (old.concerns.contains(.encryptedStore) && !concerns.contains(.encryptedStore))
-      || (concerns.contains(.signedOut) && !old.concerns.contains(.signedOut))
+    if severity > old.severity { return true }
+    if backup.status == .included && old.backup.status != .included { return true }
+    if fileSharing == true && old.fileSharing != true { return true }
+    if protection.class != .unknown && protection.strength < old.protection.strength { return true }
+    if concerns.contains(.signedOut) && !old.concerns.contains(.signedOut) { return true }
+    return old.concerns.having(.shields).contains { !concerns.contains($0) && !mayHaveLacked($0, in: old) }
+  }
+
+  /// Release 0.1.0 called a finding a hash although some of its copies, live or deleted, were plain.
+  private func mayHaveLacked(_ shield: Concern, in old: Finding) -> Bool {
+    let isBesideHash = concerns.contains(.alsoHashed) || (state == .deleted && old.state == .live)
+    return shield == .unsaltedHash && old.fingerprintVersion == 1 && old.copies > 1 && isBesideHash
   }
 }
 

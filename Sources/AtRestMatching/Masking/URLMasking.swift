@@ -2,6 +2,7 @@ import AtRestSupport
 
 extension String {
   /// The text with each URL in it stripped of its user information, query values and fragment.
+  /// Fingerprints of both versions rest on it, so it must not change.
   package var withoutURLSecrets: String {
     guard utf8.contains(where: { $0 == "?" || $0 == ":" || $0 == "%" }) else { return self }
     return split(separator: " ", omittingEmptySubsequences: false).map { String($0).withBytes(Self.stripped) }

@@ -41,14 +41,18 @@ extension Matcher.Scanner {
   ///
   /// A short seed inside a longer word is a matter of chance, so it must not affect a fingerprint;
   /// `insideWords` hides it all the same for display.
-  package func concealments(in text: Bytes, insideWords: Bool) -> [Concealment] {
+  package func concealments(in text: Bytes, insideWords: Bool, plainOnly: Bool = false) -> [Concealment] {
     var found: [Concealment] = []
     scan(text) { match in
       let isHidden =
         !match.needsWordBoundaries || text.isWholeWord(match.range) || (insideWords && match.range.count >= 4)
       guard isHidden, match.target < matcher.seeds.count else { return }
       let concealment = Concealment(range: match.range, name: matcher.seeds[match.target].name)
-      found.append(matcher.spelling(ofForm: match.form) == .plain ? concealment : concealment.widened(in: text))
+      if matcher.spelling(ofForm: match.form) == .plain {
+        found.append(concealment)
+      } else if !plainOnly {
+        found.append(concealment.widened(in: text))
+      }
     }
     return found
   }

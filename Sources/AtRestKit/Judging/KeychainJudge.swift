@@ -33,12 +33,9 @@ struct KeychainJudge {
       fileSharing: nil)
   }
 
-  func concerns(holding kind: Seed.Kind?) -> [Concern] {
-    let tests: [(Concern, Bool)] = [
-      (.keychain, true), (.keychainAlways, isAlways), (.keychainMigrates, migrates),
-      (.storedPassword, kind == .password && item.accessControl == nil),
-    ]
-    return tests.filter(\.1).map(\.0)
+  func facts(holding kind: Seed.Kind?) -> PlaceFacts.KeychainItem {
+    let isUnguarded = item.showsAccessControl && item.accessControl == nil
+    return .init(isAlways: isAlways, migrates: migrates, holdsUnguardedPassword: kind == .password && isUnguarded)
   }
 
   /// A value in the keychain is where it belongs, unless its class leaves it open on a locked phone or it should be gone.
@@ -47,7 +44,7 @@ struct KeychainJudge {
   /// The rules that the item itself breaks. Apple's own items are not the audited app's doing.
   func brokenRules(holding kinds: [Seed.Kind]) -> [Rule] {
     guard !item.isDeleted, item.owner != "apple", !item.owner.hasPrefix("com.apple.") else { return [] }
-    let holdsPassword = kinds.contains { concerns(holding: $0).contains(.storedPassword) }
+    let holdsPassword = kinds.contains { facts(holding: $0).holdsUnguardedPassword }
     // A seed's own finding already says how its item is guarded.
     let tests: [(Rule, Bool)] = [
       (.keychainAlways, isAlways && kinds.isEmpty), (.keychainMigrates, migrates && !isAlways && kinds.isEmpty),

@@ -3,17 +3,15 @@ import AtRestModel
 import AtRestSources
 
 /// Who can read a place.
-struct Exposure {
-  let backup: BackupExposure
+struct Exposure: Hashable, Sendable {
+  var backup: BackupExposure
   let protection: ProtectionExposure
   let fileSharing: Bool?
 
-  var concerns: [Concern] {
-    let tests: [(Concern, Bool)] = [
-      (.backedUp, backup.status == .included), (.classNone, protection.class == .unprotected),
-      (.fileSharing, fileSharing == true),
-    ]
-    return tests.filter(\.1).map(\.0)
+  /// Higher where more people can read the value.
+  var rank: Int {
+    let certain = [backup.status == .included, fileSharing == true, protection.class == .unprotected].count { $0 }
+    return 2 * certain + (backup.status == .unknown ? 1 : 0)
   }
 }
 
@@ -23,12 +21,12 @@ struct ExposureJudge {
   let evidence: JoinedEvidence
 
   /// What the tester should know about the answers for this container.
-  func notes(given findings: [Finding]) -> [String] {
+  func notes(given exposures: Set<Exposure>) -> [String] {
     guard container.belongsToApp, container.kind != .bundle else { return [] }
     let sample = evidence.listing.files.entries.prefix(200).map { evidence.facts(of: $0.path) }
     var notes: [String] = []
     if sample.contains(where: { $0.protection != nil }) {
-      if findings.contains(where: { $0.protection.class == .unknown }) {
+      if exposures.contains(where: { $0.protection.class == .unknown }) {
         notes.append(
           "The class of files that the evidence lacks, such as caches (--evidence with a listing from the device).")
       }

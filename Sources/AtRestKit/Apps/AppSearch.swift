@@ -1,0 +1,154 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestModel
+import AtRestSources
+import AtRestSupport
+
+/// Searches one app at a time, on any thread: its containers, then its encrypted stores, then what a test run changed.
+struct AppSearch: Sendable {
+  private let audit: Audit
+  private let scope: AuditScope
+  private let patterns: [PathPattern]
+  private let earlierInput: Input?
+  private let workers: WorkerPool
+  private let progress: ProgressCounter
+  private let scanners: ObjectPool<StoreScanner>
+  private let keyboardWords: KeyboardWords
+
+  init(_ audit: Audit, matcher: Matcher, scope: AuditScope, workers: WorkerPool, progress: ProgressCounter) throws {
+    self.audit = audit
+    self.scope = scope
+    self.workers = workers
+    self.progress = progress
+    patterns = audit.exclusions.map { PathPattern($0) }
+    earlierInput = try audit.before.map(scope.open)
+    let context = ReadContext(registry: audit.registry, limits: audit.limits, workers: workers)
+    scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
+    keyboardWords = try KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
+  }
+
+  /// `all` are the containers of the app's input. One that it shares with another app is listed only to look for keys,
+  /// and comes back among `keyHolders` if it has any.
+  func search(_ app: [AuditTarget], among all: [AuditTarget])
+    -> (members: [SearchedContainer], keyHolders: [SearchedContainer])
+  {
+    var containers = workers.map(app.count) { search(list(app[$0])) }
+    let locked = containers.filter { !$0.target.isOutsideApp && $0.results.contains { $0.remarks.lock != nil } }
+    if !locked.isEmpty {
+      let shared = all.filter { other in
+        !app.contains { $0.isSame(as: other) } && locked.contains { $0.target.sharesApp(with: other) }
+      }
+      containers += shared.map(list)
+      Unlocking(audit: audit, scanners: scanners, workers: workers).unlock(&containers)
+    }
+    let members = containers.prefix(app.count).map(comparedWithEarlierCopy)
+    return (members, containers.dropFirst(app.count).filter { !$0.results.isEmpty })
+  }
+
+  private func list(_ target: AuditTarget) -> SearchedContainer {
+    SearchedContainer(target, evidence: scope.evidence(for: target), excluding: patterns)
+  }
+
+  private func search(_ listed: SearchedContainer) -> SearchedContainer {
+    var searched = listed
+    searched.results =
+      search(listed.stores, items: listed.items, of: listed.target) + searchOtherPaths(of: listed)
+      + searchAnnotations(of: listed)
+    return searched
+  }
+
+  private func search(_ stores: [Store], items: [KeychainItem], of target: AuditTarget) -> [StoreResult] {
+    progress.advance { $0.bytesListed = stores.reduce($0.bytesListed) { $0 &+ $1.size } }
+    let contents = workers.map(stores.count) { index in
+      let store = stores[index]
+      var results = scanners.withObject {
+        [$0.scan(store, keys: audit.keys), $0.scan(nameOf: store.path, below: target.container.root)]
+      }
+      if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {
+        keyboardWords.search(store, addingTo: &results[0].hits)
+      }
+      progress.advance { progress in
+        progress.filesDone += 1 + store.sidecars.count
+        progress.bytesDone &+= store.size
+      }
+      return results.filter { !$0.isEmpty }
+    }
+    let path = target.container.keychain?.path ?? ""
+    return contents.joined() + scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }
+  }
+
+  /// The names of folders and links, and of the folders that lead to the container itself.
+  private func searchOtherPaths(of listed: SearchedContainer) -> [StoreResult] {
+    let root = listed.container.root
+    // An input that is one container has that container's folder as its name.
+    let ownPath = root.isEmpty && listed.container.belongsToApp ? listed.target.inputName.pathParts.last ?? "" : root
+    return scanners.withObject { scanner in
+      let inner = listed.listing.otherPaths.lazy.filter { !listed.isExcluded($0) }
+        .map { scanner.scan(nameOf: $0, below: root) }.filter { !$0.isEmpty }
+      let outer = sequence(first: ownPath, next: \.parentPath).prefix { !$0.isEmpty }.map { folder in
+        var hits = scanner.scan(nameOf: folder, below: "").hits
+        // The tester may have named these, so only a seed counts.
+        hits.sightings.removeAll { $0.seedIndex == nil }
+        return StoreResult(path: ".", hits: hits)
+      }
+      return inner + outer.filter { !$0.isEmpty }
+    }
+  }
+
+  private func searchAnnotations(of listed: SearchedContainer) -> [StoreResult] {
+    // Few paths have any, so they are taken in batches.
+    let (all, batch) = (listed.listing.annotated, 256)
+    let results = workers.map((all.count + batch - 1) / batch) { index in
+      let paths = all.dropFirst(index * batch).prefix(batch).filter { !listed.isExcluded($0.path) }
+      return scanners.withObject { scanner in paths.map(scanner.scan(annotationsOf:_:)).filter { !$0.isEmpty } }
+    }
+    return Array(results.joined())
+  }
+
+  /// Lists the files that differ, and searches their earlier versions to tell which findings were there already.
+  private func comparedWithEarlierCopy(_ searched: SearchedContainer) -> SearchedContainer {
+    guard let earlierInput, searched.container.kind != .remainder else { return searched }
+    let copy = EarlierCopy(of: searched.target, in: earlierInput)
+    let stores = searched.stores
+    let changes = workers.map(stores.count) { index in
+      stores[index].entries.compactMap { entry in copy.change(of: entry).map { (entry.path, $0) } }
+    }
+    let changed = zip(stores, changes).filter { !$1.isEmpty }.map(\.0.path)
+    let paths = copy.files.entries.lazy.flatMap { sequence(first: $0.path) { $0.isEmpty ? nil : $0.parentPath } }
+    var compared = searched
+    compared.earlier = SearchedContainer.Earlier(
+      changes: Array(changes.joined()), changedStores: Set(changed),
+      results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
+      paths: Set(paths.map { $0.isEmpty ? "." : $0 }))
+    return compared
+  }
+}
+
+extension AuditTarget {
+  fileprivate func isSame(as other: AuditTarget) -> Bool {
+    inputName == other.inputName && container.root == other.container.root && container.kind == other.container.kind
+      && container.id == other.container.id
+  }
+}
+
+extension [AuditTarget] {
+  /// Each app with its groups, extensions and keychain items. What is no app's stands alone, as does a second install.
+  var byApp: [[AuditTarget]] {
+    var apps: [[AuditTarget]] = []
+    var indexByID: [String: Int] = [:]
+    for target in self {
+      let container = target.container
+      let id = target.grouping.app(of: container)
+      let isShareable = container.belongsToApp || container.kind == .keychain
+      if isShareable, let index = indexByID[id],
+        !apps[index].contains(where: { $0.container.kind == .app && container.kind == .app })
+      {
+        apps[index].append(target)
+      } else {
+        if isShareable { indexByID[id] = apps.count }
+        apps.append([target])
+      }
+    }
+    return apps
+  }
+}

@@ -1,0 +1,45 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSources
+
+/// A container's files, listed once for the search and the key search alike, and all that was learnt about them.
+struct SearchedContainer: Sendable {
+  /// What an earlier copy says.
+  struct Earlier {
+    var changes: [(path: String, kind: FileChange.Kind)] = []
+    var changedStores: Set<String> = []
+    /// What the changed stores held.
+    var results: [StoreResult] = []
+    /// Its files and folders.
+    var paths: Set<String> = []
+  }
+
+  let target: AuditTarget
+  let evidence: JoinedEvidence
+  /// Without the excluded ones.
+  let stores: [Store]
+  let excluded: [(entry: Entry, pattern: String)]
+  private let patterns: [PathPattern]
+
+  var results: [StoreResult] = []
+  var earlier: Earlier?
+
+  init(_ target: AuditTarget, evidence: JoinedEvidence, excluding patterns: [PathPattern]) {
+    self.target = target
+    self.evidence = evidence
+    self.patterns = patterns
+    var excluded: [(entry: Entry, pattern: String)] = []
+    stores = evidence.listing.files.stores().filter { store in
+      guard let pattern = patterns.first(where: { $0.covers(store.path) }) else { return true }
+      excluded += store.entries.map { ($0, pattern.text) }
+      return false
+    }
+    self.excluded = excluded
+  }
+
+  var container: Container { target.container }
+  var listing: Listing { evidence.listing }
+  var items: [KeychainItem] { container.keychain?.items ?? [] }
+
+  func isExcluded(_ path: String) -> Bool { patterns.contains { $0.covers(path) } }
+}

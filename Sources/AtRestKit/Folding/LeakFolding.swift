@@ -1,0 +1,65 @@
+import AtRestModel
+
+// One place, one finding.
+
+/// One seed or rule in one store.
+private struct Subject: Hashable {
+  let path: InputText
+  let rule: String
+  let seed: String?
+  let concerns: [Concern]
+}
+
+extension [Leak] {
+  /// One leak for each fingerprint, and one for all the further places of a value in a store.
+  var folded: [Leak] {
+    let places = groups(by: \.identity.current).map(\.merged)
+    let further = places.filter { $0.rank != .listed && !$0.isDeleted }.groups {
+      Subject(path: $0.path, rule: $0.rule.id, seed: $0.seedName, concerns: $0.concerns)
+    }
+    return places.filter { $0.rank == .listed || $0.isDeleted } + further.map(\.summedUp)
+  }
+
+  /// Each group keeps the order of its leaks, and none is empty.
+  private func groups(by key: (Leak) -> some Hashable) -> [[Leak]] {
+    [[Leak]](Dictionary(grouping: self, by: key).values)
+  }
+
+  /// The most exposed, with the others counted and their paths listed.
+  private var merged: Leak {
+    var worst = dropFirst().reduce(self[0]) { $1.isWorse(than: $0) ? $1 : $0 }
+    guard count > 1 else { return worst }
+    worst.copies = reduce(0) { $0 + $1.copies }
+    worst.identity.former = flatMap(\.identity.former)
+    worst.otherPaths = Set(flatMap { [$0.path] + $0.otherPaths }).subtracting([worst.path]).sorted()
+    if contains(where: { $0.causedByTest == true }) { worst.causedByTest = true }
+    if contains(where: { $0.rank == .listed }) { worst.rank = .listed }
+    worst.thumbnail = worst.thumbnail ?? lazy.compactMap(\.thumbnail).first
+
+    // A shield counts only if every copy is behind it.
+    let concerns = (worst.concerns + flatMap(\.concerns)).withoutRepeats
+    let lacked = concerns.having(.shields).filter { shield in contains { !$0.concerns.contains(shield) } }
+    worst.concerns = concerns.filter { !lacked.contains($0) } + (lacked.contains(.unsaltedHash) ? [.alsoHashed] : [])
+    return worst
+  }
+
+  /// A baseline still knows each of the places, so that one more among them is new.
+  private var summedUp: Leak {
+    guard count > 1 || self[0].rank == .rest else { return self[0] }
+    let ordered = sorted { $0.identity.current < $1.identity.current }
+    var summary = ordered.merged
+    summary.rank = .rest
+    summary.identity.folded = ordered.map(\.identity.current)
+    summary.identity.current = Fingerprint.hash(summary.identity.folded)
+    return summary
+  }
+}
+
+extension Leak {
+  fileprivate func isWorse(than other: Leak) -> Bool {
+    if severity != other.severity { return severity > other.severity }
+    let (shields, otherShields) = (concerns.having(.shields).count, other.concerns.having(.shields).count)
+    if shields != otherShields { return shields < otherShields }
+    return exposureRank != other.exposureRank ? exposureRank > other.exposureRank : path < other.path
+  }
+}

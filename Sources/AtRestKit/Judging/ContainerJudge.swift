@@ -1,0 +1,95 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSources
+
+/// Says what the search of one container comes to: its leaks, its gaps, and what it had the evidence for.
+struct ContainerJudge {
+  private let searched: SearchedContainer
+  private let audit: Audit
+  private let places: PlaceJudge
+  private let leaks: LeakJudge
+
+  init(_ searched: SearchedContainer, audit: Audit, fingerprinter: Fingerprinter) {
+    self.searched = searched
+    self.audit = audit
+    places = PlaceJudge(searched, isSignedOut: audit.isSignedOut)
+    leaks = LeakJudge(searched: searched, audit: audit, places: places, fingerprinter: fingerprinter)
+  }
+
+  func judge() -> JudgedContainer {
+    let found = leaks.all()
+    let (container, listing) = (searched.container, searched.listing)
+    var summary = ContainerSummary(
+      id: container.id, input: searched.target.inputName, root: container.root, kind: container.kind,
+      files: listing.files.entries.count - searched.excluded.count,
+      bytes: max(0, searched.excluded.reduce(listing.byteCount) { $0 &- $1.entry.size }))
+    summary.app = searched.target.grouping.app(of: container)
+    for format in searched.results.compactMap(\.remarks.format) { summary.formats[format.id, default: 0] += 1 }
+    summary.coverage = Coverage.of(searched, exposures: found.exposures, audit: audit)
+
+    var judged = JudgedContainer(summary: Unmasked(summary), leaks: found.leaks, gaps: gaps, seeds: weakMatches)
+    judged.changes = searched.earlier?.changes.map { (InputText($0.path), $0.kind) } ?? []
+    judged.exclusions = searched.excluded.map { entry, pattern in
+      (
+        InputText(entry.path), InputText(pattern),
+        places.tests(heldBackBy: StoreResult(path: entry.path, hits: .init()))
+      )
+    }
+    judged.notes = notes(given: found).map(InputText.init)
+    judged.isListed = container.kind != .remainder || !judged.leaks.isEmpty || !judged.gaps.isEmpty
+    return judged
+  }
+
+  private var gaps: [JudgedContainer.Gap] {
+    let unlisted = searched.listing.problems.map { path, error in
+      JudgedContainer.Gap(
+        path: InputText(path), reason: error.reason, detail: InputText(error.description), trail: nil,
+        tests: places.tests(heldBackByListingOf: path))
+    }
+    return unlisted + searched.results.flatMap(gaps(in:))
+  }
+
+  private func gaps(in result: StoreResult) -> [JudgedContainer.Gap] {
+    let exhausted = leaks.wantsDetected(in: result) ? result.hits.exhaustedDetectors.sorted() : []
+    guard !result.problems.isEmpty || !exhausted.isEmpty else { return [] }
+    let tests = places.tests(heldBackBy: result)
+    func gap(_ error: ReadError, trail: [OwnedStep] = []) -> JudgedContainer.Gap {
+      JudgedContainer.Gap(
+        path: InputText(result.path), reason: error.reason, detail: InputText(error.description),
+        trail: trail.isEmpty ? nil : Unmasked(trail), tests: tests)
+    }
+    return result.problems.map { gap($0.error, trail: $0.trail) }
+      + exhausted.map { gap(ReadError(.limit, "detector '\($0)' gave up on a value, at the limit of its expression")) }
+  }
+
+  private var weakMatches: [SeedSummary] {
+    searched.results.filter { !$0.hits.weakMatches.isEmpty }.flatMap { result in
+      result.hits.weakMatches.map { index, count in
+        let seed = audit.seeds[index]
+        var summary = SeedSummary(name: seed.name, kind: seed.kind, expected: false)
+        summary.weakMatches = count
+        summary.weakMatchTests = places.tests(heldBackBy: result, mayHoldKey: seed.kind == .key)
+        return summary
+      }
+    }
+  }
+
+  private func notes(given found: LeakJudge.Outcome) -> [String] {
+    let container = searched.container
+    var notes = places.exposures.notes(given: found.exposures) + searched.listing.notes
+    if [.folder, .file].contains(container.kind), found.exposures.contains(where: { $0.backup.status == .unknown }) {
+      notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
+    }
+    if searched.results.contains(where: \.isKeySearchPartial) {
+      notes.append("Only the likeliest of the app's values were tried as keys for its encrypted stores (--key-file).")
+    }
+    if found.leaks.contains(where: { $0.concerns.contains(.webStorage) })
+      || (container.origin != .copy && searched.listing.otherPaths.contains("Library/WebKit"))
+    {
+      notes.append(
+        "WebKit keeps a new site's storage out of backups for 24 hours, so a short test's backup lacks what a real user's holds."
+      )
+    }
+    return notes
+  }
+}

@@ -1,0 +1,136 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestModel
+import AtRestSources
+import AtRestSupport
+
+/// The identity of a finding across installs.
+struct Fingerprint: Sendable {
+  var current: String
+  /// What release 0.1.0 called the findings that this one was, or was part of.
+  var former: [String]
+  /// The places that it sums up.
+  var folded: [String] = []
+
+  static func hash(_ parts: [String]) -> String {
+    Hex.encode(Digest.sha256.hash(parts.joined(separator: "\0")).prefix(16))
+  }
+}
+
+/// Makes the fingerprints of one app, on one thread. Baselines store them, so what goes into one must never change:
+/// a new rule is a new version, and the old ones are still worked out beside it.
+final class Fingerprinter {
+  /// The two versions give the same fingerprint for an ordinary place.
+  private enum Version {
+    case first, second
+  }
+
+  private let concealer: Concealer
+  private let seeds: [Seed]
+  /// The seeds by their names, and the app's secrets as `*`.
+  private let secrets: SecretIndex
+  private var stableTexts = Memo<[String], String>()
+
+  init(concealer: Concealer, seeds: [Seed], secrets: SecretIndex) {
+    self.concealer = concealer
+    self.seeds = seeds
+    self.secrets = secrets
+  }
+
+  /// For the sightings of one store.
+  func identities(of sightings: [Sighting], at path: String, in container: Container) -> [Fingerprint] {
+    struct Subject: Hashable {
+      let subject: Sighting.Subject
+      let isWeak: Bool
+    }
+    let live = sightings.filter { !$0.isDeleted && !$0.isLiveSpan }
+    let firstLive = Dictionary(live.map { (Subject(subject: $0.subject, isWeak: $0.isWeak), $0) }) { first, _ in first }
+    return sightings.map { sighting in
+      func fingerprint(_ version: Version, place: [String]) -> String {
+        self.fingerprint(version, of: sighting, place: place, at: path, in: container)
+      }
+      var formerPlaces = [place(of: sighting, .first)]
+      if sighting.isLiveSpan { formerPlaces.append(["deleted"]) }
+      // The first version took every remnant for a copy of the store's first live value.
+      if sighting.isDeleted || sighting.isLiveSpan,
+        let live = firstLive[Subject(subject: sighting.subject, isWeak: sighting.isWeak)]
+      {
+        formerPlaces.append(place(of: live, .first))
+      }
+      if sighting.rank != .listed && !sighting.isDeleted {
+        formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])
+      }
+      // Places that are not told apart are known by their number.
+      let isCounted = sighting.rank == .rest && !sighting.isDeleted
+      return Fingerprint(
+        current: fingerprint(.second, place: isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)),
+        former: formerPlaces.map { fingerprint(.first, place: $0) })
+    }
+  }
+
+  private func fingerprint(
+    _ version: Version, of sighting: Sighting, place: [String], at path: String, in container: Container
+  ) -> String {
+    // The name of a dump or of an unnamed copy's folder is the tester's choice, and may change from run to run.
+    let owner = container.isAnonymous && container.kind != .file ? "" : container.id
+    let parts = [
+      stable(owner, container.kind == .file ? version : .first), sighting.rule.id,
+      sighting.seedIndex.map { seeds[$0].name } ?? "", container.kind == .keychain ? "keychain" : stable(path, version),
+    ]
+    return Fingerprint.hash(parts + place + (sighting.isWeak ? ["weak"] : []))
+  }
+
+  /// Where a remnant lies is a matter of chance, so all of a store's remnants are one place.
+  private func place(of sighting: Sighting, _ version: Version) -> [String] {
+    sighting.isDeleted ? ["deleted"] : place(along: sighting.trail, version)
+  }
+
+  private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {
+    trail.filter(\.role.identifiesPlace).map { step in
+      switch step.role {
+      case .layer:
+        return step.format
+      case .url:
+        let url = version == .first ? step.name : concealer.withoutPlainSeeds(step.name, insideWords: false)
+        let segments = stable(String(url.prefix { $0 != "?" && $0 != "#" }), version).pathParts
+        return segments.map { $0.utf8.allSatisfy(\.isDigit) ? "*" : $0 }.joined(separator: "/")
+      default:
+        let row = version == .second && step.noteIdentifiesPlace ? "[\(stable(step.note, version))]" : ""
+        return "\(stable(step.owner, version)).\(stable(step.name, version))\(row)"
+      }
+    }
+  }
+
+  /// A path or key without the seeds, and without what differs between installs.
+  private func stable(_ text: String, _ version: Version) -> String {
+    guard !text.isEmpty else { return text }
+    return stableTexts.value(for: [text, version == .first ? "1" : "2"]) {
+      guard version == .second else {
+        return concealer.withoutSeeds(text.withoutURLSecrets, insideWords: false).starring(where: \.firstVolatileLength)
+      }
+      let trimmed = concealer.withoutPlainSeeds(text, insideWords: false).withoutQueryValues(isMessage: false)
+      let withoutSeeds = concealer.withoutSeeds(trimmed.withoutURLSecrets, insideWords: false)
+      return concealer.without(secrets, withoutSeeds).replacing(Concealment.placeholder("*"), with: "*")
+        .withoutVolatileParts
+    }
+  }
+}
+
+extension Sighting {
+  /// A match across live cells, which the first version called deleted.
+  fileprivate var isLiveSpan: Bool { trail.contains { $0.format == "live-span" } }
+}
+
+extension Bytes {
+  /// What the first version took to differ between installs.
+  fileprivate var firstVolatileLength: Int? {
+    if let length = lengthOfUUIDOrDate { return length }
+    return leadingToken.count >= 20 && leadingToken.changesCaseOften ? leadingToken.count : lengthOfSerialWord
+  }
+
+  private var changesCaseOften: Bool {
+    func kind(_ byte: UInt8) -> Int { byte.isDigit ? 0 : byte == byte.lowercased ? 1 : 2 }
+    let changes = (1..<count).count { kind(self[$0]) != kind(self[$0 - 1]) }
+    return changes * 5 >= count * 2 && contains { kind($0) == 2 } && contains { $0.isLetter && kind($0) == 1 }
+  }
+}

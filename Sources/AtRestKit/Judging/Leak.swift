@@ -1,0 +1,59 @@
+import AtRestFormats
+import AtRestModel
+
+/// A finding that is judged, but not yet masked.
+struct Leak: Sendable {
+  var identity: Fingerprint
+  let rule: Rule
+  let seedName: String?
+  let seedKind: Seed.Kind?
+  var concerns: [Concern]
+  let severity: Severity
+  /// Higher where more people can read the value.
+  let exposureRank: Int
+  var rank: Sighting.Rank
+
+  let path: InputText
+  var otherPaths: [InputText] = []
+  var trail: Unmasked<[OwnedStep]>
+  let storedIn: Unmasked<Finding.StoredIn>?
+  let isDeleted: Bool
+  let isInKey: Bool
+  var copies: Int
+
+  let stored: Unmasked<StoredText>?
+  /// Whether the value is no secret, but something for the tester to follow up.
+  let isLead: Bool
+  let exposure: Unmasked<Exposure>
+  var thirdParty: String?
+  var detail: InputText?
+  var causedByTest: Bool?
+  var thumbnail: Unmasked<Thumbnail>?
+}
+
+/// A small PNG in base64.
+struct Thumbnail: Sendable {
+  let base64: String
+}
+
+/// All that a report says about one container, before masking.
+struct JudgedContainer: Sendable {
+  struct Gap {
+    let path: InputText
+    let reason: AtRestModel.Gap.Reason
+    let detail: InputText
+    let trail: Unmasked<[OwnedStep]>?
+    let tests: [String]?
+  }
+
+  let summary: Unmasked<ContainerSummary>
+  /// False for one that is in the report only for the sake of its findings.
+  var isListed = true
+  var leaks: [Leak] = []
+  var gaps: [Gap] = []
+  var changes: [(path: InputText, kind: FileChange.Kind)] = []
+  var exclusions: [(path: InputText, pattern: InputText, tests: [String])] = []
+  /// The seeds that have weak matches here.
+  var seeds: [SeedSummary] = []
+  var notes: [InputText] = []
+}

@@ -1,0 +1,126 @@
+import AtRestFormats
+import AtRestMatching
+import AtRestModel
+import AtRestSources
+import AtRestSupport
+
+/// Gives each sighting in one container its exposure, concerns, severity and fingerprint.
+struct LeakJudge {
+  struct Outcome {
+    var leaks: [Leak] = []
+    var exposures: Set<Exposure> = []
+  }
+
+  let searched: SearchedContainer
+  let audit: Audit
+  let places: PlaceJudge
+  let fingerprinter: Fingerprinter
+
+  func all() -> Outcome {
+    var outcome = judge(searched.results)
+    guard let earlier = searched.earlier else { return outcome }
+    // In a changed store, a leak that was there before with as many copies is not the test's doing.
+    struct Place: Hashable {
+      let fingerprint: String
+      let path: InputText
+    }
+    func copies(of leaks: [Leak]) -> [Place: Int] {
+      Dictionary(leaks.map { (Place(fingerprint: $0.identity.current, path: $0.path), $0.copies) }, uniquingKeysWith: +)
+    }
+    let (before, after) = (copies(of: judge(earlier.results).leaks), copies(of: outcome.leaks))
+    for (index, leak) in outcome.leaks.enumerated() where leak.causedByTest == true {
+      let place = Place(fingerprint: leak.identity.current, path: leak.path)
+      outcome.leaks[index].causedByTest = after[place, default: 0] > before[place, default: 0]
+    }
+    return outcome
+  }
+
+  /// A secret belongs in the keychain, and other apps' secrets are not this audit's business.
+  func wantsDetected(in result: StoreResult) -> Bool {
+    audit.detects && result.keychainItem == nil && !searched.target.isOutsideApp
+  }
+
+  private func judge(_ results: [StoreResult]) -> Outcome {
+    var outcome = Outcome()
+    for result in results {
+      let sightings = sightings(in: result)
+      guard !sightings.isEmpty else { continue }
+      let identities = fingerprinter.identities(of: sightings, at: result.path, in: searched.container)
+      let facts = places.facts(of: result)
+      let first = outcome.leaks.count
+      for (sighting, identity) in zip(sightings, identities) {
+        let exposure = exposure(of: sighting, in: result)
+        outcome.exposures.insert(exposure)
+        outcome.leaks.append(leak(for: sighting, identity: identity, in: result, facts: facts, exposure: exposure))
+      }
+      outcome.leaks[first].thumbnail = thumbnail(of: result).map(Unmasked.init)
+    }
+    return outcome
+  }
+
+  /// What was seen in a store, and the rules that the store itself breaks.
+  private func sightings(in result: StoreResult) -> [Sighting] {
+    let wantsDetected = wantsDetected(in: result)
+    let seen = result.hits.sightings.filter { wantsDetected || $0.seedIndex != nil }.withRemnantsFolded
+    if let item = result.keychainItem {
+      guard audit.detects, !searched.target.isOutsideApp else { return seen }
+      let kinds = seen.filter { !$0.isWeak }.compactMap(seed).map(\.kind)
+      return seen + keychain(item).brokenRules(holding: kinds).map { Sighting(subject: .rule($0), trail: [item.step]) }
+    }
+    let needsLook = wantsDetected && result.remarks.snapshot == .showsSomething
+    return needsLook && seen.allSatisfy { $0.seedIndex == nil }
+      ? seen + [Sighting(subject: .rule(.snapshot), trail: [])] : seen
+  }
+
+  private func exposure(of sighting: Sighting, in result: StoreResult) -> Exposure {
+    if let item = result.keychainItem { return keychain(item).exposure }
+    let physicalPath = sighting.storedIn.map { result.path.parentPath.appendingPath($0.file) }
+    return places.exposures.exposure(of: result.path, physicalPath: physicalPath, isRemnant: sighting.isDeleted)
+  }
+
+  private func leak(
+    for sighting: Sighting, identity: Fingerprint, in result: StoreResult, facts: PlaceFacts, exposure: Exposure
+  ) -> Leak {
+    let seed = seed(of: sighting)
+    let expiry = sighting.detector?.check == .jwt ? sighting.stored.map { Detector.Check.expiry(ofJWT: $0.match) } : nil
+    var severity = seed?.kind.baseSeverity ?? sighting.rule.severity ?? .info
+    if expiry?.hasExpired == true { severity = .low }
+    if sighting.isWeak { severity = .info }
+
+    var facts = facts
+    facts.add(sighting)
+    var thirdParty: ThirdParty?
+    if let item = result.keychainItem {
+      facts.keychainItem = keychain(item).facts(holding: sighting.rule == .keychainPassword ? .password : seed?.kind)
+      if seed != nil { severity = keychain(item).severity(startingAt: severity) }
+    } else {
+      facts.add(exposure)
+      thirdParty = ThirdParty.owning(path: result.path, trail: sighting.trail)
+      facts.isThirdParty = thirdParty != nil
+    }
+    let concerns = facts.concerns
+    if severity > .info && !concerns.having(.exposes).isEmpty { severity = severity.raised }
+
+    return Leak(
+      identity: identity, rule: sighting.rule, seedName: seed?.name, seedKind: seed?.kind, concerns: concerns,
+      severity: severity, exposureRank: exposure.rank, rank: sighting.rank, path: InputText(result.path),
+      trail: Unmasked(sighting.trail), storedIn: sighting.storedIn.map(Unmasked.init), isDeleted: sighting.isDeleted,
+      isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
+      isLead: sighting.detector?.category == .lead, exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
+      detail: (expiry?.text ?? sighting.detail).map(InputText.init),
+      causedByTest: searched.earlier.map { $0.changedStores.contains(result.path) || !$0.paths.contains(result.path) })
+  }
+
+  private func thumbnail(of result: StoreResult) -> Thumbnail? {
+    guard audit.reveals, result.remarks.snapshot == .showsSomething,
+      let picture = try? searched.listing.files[result.path]?.picture()
+    else { return nil }
+    return Thumbnail(base64: Base64.encode(picture.png(longestSide: 480)))
+  }
+
+  private func seed(of sighting: Sighting) -> Seed? { sighting.seedIndex.map { audit.seeds[$0] } }
+
+  private func keychain(_ item: KeychainItem) -> KeychainJudge {
+    KeychainJudge(item: item, isFromBackup: searched.container.origin == .backup, isSignedOut: audit.isSignedOut)
+  }
+}

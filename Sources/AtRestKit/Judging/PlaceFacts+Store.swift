@@ -1,0 +1,53 @@
+import AtRestFormats
+import AtRestModel
+import AtRestSupport
+
+extension PlaceFacts {
+  /// What a file's path and its container say.
+  init(of path: String, in target: AuditTarget) {
+    let container = target.container
+    // A backup's domain stands for a folder, and a single file's folder says as much as its name.
+    let telling = container.belongsToApp ? path : target.inputName.appendingPath(container.root).appendingPath(path)
+    self.init(containerKind: container.kind, path: container.kind == .keychain ? "" : telling)
+    isOutsideApp = target.isOutsideApp
+  }
+
+  /// Adds what the search of a store learnt about it, and what the start of its file shows.
+  mutating func add(_ result: StoreResult, entry: Entry?) {
+    traits = result.remarks.format?.traits ?? []
+    key = result.key
+    if result.remarks.snapshot != nil {
+      content = .snapshot
+    } else if let head = try? entry?.head(512) {
+      withExtendedLifetime(head) {
+        content = Self.content(startingWith: head.bytes)
+        if head.bytes.looksLikeText { traits.insert(.text) }
+      }
+    }
+  }
+
+  mutating func add(_ exposure: Exposure) {
+    isBackedUp = exposure.backup.status == .included
+    hasClassNone = exposure.protection.class == .unprotected
+    isShared = exposure.fileSharing == true
+  }
+
+  mutating func add(_ sighting: Sighting) {
+    isWeak = sighting.isWeak
+    isDeleted = sighting.isDeleted
+    isDigest = sighting.isDigest
+    isInFileName = sighting.trail.first == .fileName
+    isInHTTPExchange = sighting.trail.contains { $0.role == .url }
+  }
+
+  private static func content(startingWith head: Bytes) -> Content? {
+    let isMachO = head.littleEndian(UInt32.self, at: 0) == 0xFEED_FACF
+    if isMachO && head.littleEndian(UInt32.self, at: 12) == 4 { return .coreDump }
+    // What `idevicesyslog` and `log stream` print.
+    let marks: [StaticString] = [
+      "<Notice>: ", "<Error>: ", "<Debug>: ", "<Info>: ", "Filtering the log data",
+      "Timestamp                       Thread",
+    ]
+    return marks.contains { head.firstIndex(of: Bytes($0)) != nil } ? .deviceLog : nil
+  }
+}

@@ -1,0 +1,63 @@
+import AtRestMatching
+import AtRestModel
+
+/// All that the detectors and the key search have come upon, whether or not it is reported.
+struct Secrets: Sendable {
+  private struct Origin {
+    let rule: String
+    let category: Detector.Category
+    /// Of two rules for one secret, the one with the lower number names it.
+    let precedence: Int
+  }
+
+  private var origins: [String: Origin] = [:]
+
+  init() {}
+
+  init(in containers: [SearchedContainer], detectors: [Detector]) {
+    for result in containers.flatMap({ $0.results + ($0.earlier?.results ?? []) }) {
+      for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
+        add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
+      }
+      for sighting in result.hits.sightings where sighting.rule == .keyBesideData {
+        for key in sighting.secrets.keys { add(key, Origin(rule: sighting.rule.id, category: .secret, precedence: -1)) }
+      }
+    }
+  }
+
+  mutating func add(_ other: Secrets) {
+    guard !origins.isEmpty else {
+      origins = other.origins
+      return
+    }
+    for (secret, origin) in other.origins { add(secret, origin) }
+  }
+
+  private mutating func add(_ secret: String, _ origin: Origin) {
+    if origin.precedence < origins[secret]?.precedence ?? .max { origins[secret] = origin }
+  }
+
+  /// Everything that a report must not show, whole or in part.
+  func forMasking(seeds: [Seed]) -> SecretIndex {
+    var index = SecretIndex()
+    for seed in seeds { index.add(seed.value, as: seed.name) }
+    for seed in seeds { index.addTellingParts(of: seed) }
+    // In order, so that a block which two secrets share has the same name on every run.
+    let byRule = Dictionary(grouping: origins) { $0.value.precedence }.sorted { $0.key < $1.key }
+    for (secret, origin) in byRule.lazy.flatMap(\.value) {
+      index.add(secret, as: origin.rule)
+      if origin.category == .secret { index.addTellingParts(of: secret, as: origin.rule) }
+    }
+    return index
+  }
+
+  /// What a fingerprint must not depend on. Nothing is short enough here to be in a name by chance.
+  func forFingerprints(seeds: [Seed]) -> SecretIndex {
+    var index = SecretIndex()
+    for seed in seeds where !seed.isShort { index.add(seed.value, as: seed.name) }
+    for (secret, origin) in origins where origin.category == .secret && secret.count >= Seed.trustedLength {
+      index.add(secret, as: "*")
+    }
+    return index
+  }
+}

@@ -1,0 +1,118 @@
+import AtRestModel
+import AtRestSupport
+
+/// Finds known secrets in a path or a key, in any case and with any punctuation: `ann_lee` holds `Ann.Lee`.
+///
+/// It keeps hashes only, so it takes any number of secrets, and a search costs the same however many there are.
+package struct SecretIndex: Sendable {
+  /// Shorter ones occur inside other words by chance, so they count only where letters or digits do not run on.
+  private static let shortestAnywhere = 6
+  private static let shortestPart = 12
+  private static let lengthOfBlock = 16
+
+  private var byLetters = Needles()
+  /// For secrets that are mostly punctuation.
+  private var byBytes = Needles()
+  package private(set) var names: Set<String> = []
+
+  package init() {}
+
+  /// Of two names for one secret, the one that was added first counts.
+  package mutating func add(_ secret: String, as name: String) {
+    names.insert(name)
+    let letters = secret.utf8.filter(\.isKept).map(\.lowercased)
+    if letters.count < 3 || 2 * letters.count < secret.utf8.count {
+      byBytes.add(secret.utf8.map(\.lowercased)[...], name: name)
+    } else {
+      byLetters.add(letters[...], name: name)
+    }
+  }
+
+  /// Adds every stretch of a seed that is long enough to give it away. Of an address that is the part before the `@`.
+  package mutating func addTellingParts(of seed: Seed) {
+    let isAddress = seed.kind == .email && seed.value.contains("@")
+    let own = isAddress ? String(seed.value.prefix { $0 != "@" }) : seed.value
+    let letters = own.utf8.filter(\.isKept).map(\.lowercased)
+    guard letters.count >= Seed.trustedLength else { return }
+    let length = min(letters.count, max(Self.shortestPart, min(letters.count / 2, 20)))
+    for start in 0...letters.count - length { byLetters.add(letters[start..<start + length], name: seed.name) }
+  }
+
+  /// Adds the blocks of a long secret, of which a name that is cut from it holds at least one.
+  package mutating func addTellingParts(of secret: String, as name: String) {
+    let letters = secret.utf8.filter(\.isKept).map(\.lowercased)
+    guard letters.count > Self.lengthOfBlock else {
+      // These encodings are too short for a decoder to try.
+      for encoded in [Base64.encode(Array(secret.utf8)), Hex.encode(secret.utf8)] { add(encoded, as: name) }
+      return
+    }
+    let last = letters.count - Self.lengthOfBlock
+    for start in Array(stride(from: 0, to: last, by: Self.lengthOfBlock)) + [last] {
+      byLetters.add(letters[start..<start + Self.lengthOfBlock], name: name)
+    }
+  }
+
+  /// `isDecoded` says that the bytes may be noise, in which a short secret counts only if it is all of them.
+  package func concealments(in text: Bytes, isDecoded: Bool = false) -> [Concealment] {
+    guard !names.isEmpty else { return [] }
+    let all = byLetters.find(in: text) { $0.isKept } + byBytes.find(in: text) { _ in true }
+    return all.filter { found in
+      let (start, end) = (found.range.lowerBound, found.range.upperBound)
+      if found.range.count >= Self.shortestAnywhere || found.range.count == text.count { return true }
+      return !isDecoded && !text[start].runsOn(into: text[start - 1]) && !text[end - 1].runsOn(into: text[end])
+    }
+  }
+}
+
+/// Byte strings in lower case, found by their first eight bytes and then by a hash of the whole.
+private struct Needles: Sendable {
+  private static let lengthOfHead = 8
+
+  private var lengthsByHead: [UInt64: Set<Int>] = [:]
+  private var headLengths: Set<Int> = []
+  private var nameByHash: [Int: String] = [:]
+
+  mutating func add(_ needle: ArraySlice<UInt8>, name: String) {
+    guard !needle.isEmpty, nameByHash[Self.hash(needle)] == nil else { return }
+    nameByHash[Self.hash(needle)] = name
+    let head = needle.prefix(Self.lengthOfHead)
+    headLengths.insert(head.count)
+    lengthsByHead[Self.packed(head), default: []].insert(needle.count)
+  }
+
+  /// Searches the bytes that pass the test, as if the others were not there.
+  func find(in text: Bytes, keeping isKept: (UInt8) -> Bool) -> [Concealment] {
+    guard !nameByHash.isEmpty else { return [] }
+    let positions = (0..<text.count).filter { isKept(text[$0]) }
+    let kept = positions.map { text[$0].lowercased }
+    var found: [Concealment] = []
+    for start in kept.indices {
+      for headLength in headLengths where start + headLength <= kept.count {
+        for length in lengthsByHead[Self.packed(kept[start..<start + headLength])] ?? [] {
+          guard start + length <= kept.count, let name = nameByHash[Self.hash(kept[start..<start + length])] else {
+            continue
+          }
+          found.append(Concealment(range: positions[start]..<positions[start + length - 1] + 1, name: name))
+        }
+      }
+    }
+    return found
+  }
+
+  private static func packed(_ head: ArraySlice<UInt8>) -> UInt64 { head.reduce(0) { $0 << 8 | UInt64($1) } }
+
+  private static func hash(_ bytes: ArraySlice<UInt8>) -> Int {
+    var hasher = Hasher()
+    bytes.withUnsafeBytes { hasher.combine(bytes: $0) }
+    return hasher.finalize()
+  }
+}
+
+extension UInt8 {
+  /// A letter or a digit. Every byte beyond ASCII counts as a letter.
+  fileprivate var isKept: Bool { isAlphanumeric || self >= 0x80 }
+
+  fileprivate func runsOn(into neighbour: UInt8) -> Bool {
+    (isDigit && neighbour.isDigit) || (isLetter && neighbour.isLetter)
+  }
+}

@@ -1,0 +1,32 @@
+// Whether finding nothing means anything. Every report that says "pass" or "not stored" asks here.
+
+extension Report {
+  /// Whether anything shows that the test ran. An app that was never used holds no seed either.
+  package var hasWitness: Bool {
+    !changes.isEmpty || findings.contains { $0.seed != nil && !$0.concerns.contains(.weakMatch) }
+  }
+
+  /// Why a seed that was not found may be stored all the same. Nil if it is proved absent.
+  package func doubt(aboutAbsenceOf seed: SeedSummary) -> String? {
+    if let doubt = doubt(about: .storage, seeds: [seed]) { return doubt }
+    let isFromBackup = containers.contains { $0.kind == .app && !$0.coverage.contains(.wholeContainer) }
+    return isFromBackup ? "Nothing was found, but a backup lacks the caches, tmp and what the app excluded." : nil
+  }
+
+  /// Why finding none of the seeds does not pass a test. Nil if it does.
+  func doubt(about test: Weakness.ID, seeds: [SeedSummary]) -> String? {
+    func bears(_ tests: [String]?) -> Bool { tests?.contains(test.rawValue) ?? true }
+    let isPartial =
+      !errors.isEmpty || shard != nil || gaps.contains { bears($0.tests) } || exclusions.contains { bears($0.tests) }
+    if isPartial { return "Nothing was found, but not everything was searched." }
+
+    let listed = Set(findings.filter { $0.concerns.contains(.weakMatch) && $0.failedTests.contains(test) }.map(\.seed))
+    if let weak = seeds.first(where: { listed.contains($0.name) || ($0.weakMatches > 0 && bears($0.weakMatchTests)) }) {
+      return "'\(weak.name)' has a weak match. Look at it (--weak-matches), or repeat the test with a longer value."
+    }
+    guard hasWitness else {
+      return "Nothing was found, but nothing shows that the test ran. Add a control value (--expect), or --before."
+    }
+    return nil
+  }
+}

@@ -1,0 +1,74 @@
+import AtRestSupport
+
+/// What is known about where a value lies. The rows of `PlaceKind.all` are tested against it.
+package struct PlaceFacts {
+  /// What a file's own bytes show it to be.
+  package enum Content: Sendable {
+    case deviceLog, coreDump, snapshot
+  }
+
+  /// How a store was opened.
+  package enum Key: Sendable {
+    case given
+    case inKeychain
+    case inFile
+  }
+
+  package struct KeychainItem {
+    package var isAlways: Bool
+    package var migrates: Bool
+    package var holdsUnguardedPassword: Bool
+
+    package init(isAlways: Bool, migrates: Bool, holdsUnguardedPassword: Bool) {
+      self.isAlways = isAlways
+      self.migrates = migrates
+      self.holdsUnguardedPassword = holdsUnguardedPassword
+    }
+  }
+
+  package let containerKind: ContainerSummary.Kind
+  /// Whether the container is the system's or another app's.
+  package var isOutsideApp = false
+  package var isSignedOut = false
+  package var keychainItem: KeychainItem?
+
+  // About the file. These are in lower case, and the path starts with a slash.
+  private let path: String
+  let name: String
+  let folder: String
+  package var traits: Format.Traits = []
+  package var content: Content?
+  package var key: Key?
+  package var isBackedUp = false
+  package var hasClassNone = false
+  package var isShared = false
+
+  // About the value.
+  package var isWeak = false
+  package var isDeleted = false
+  package var isDigest = false
+  package var isInFileName = false
+  package var isInHTTPExchange = false
+  package var isThirdParty = false
+
+  package init(containerKind: ContainerSummary.Kind, path: String = "") {
+    self.containerKind = containerKind
+    self.path = "/" + path.lowercased()
+    let slash = self.path.utf8.lastIndex(of: UInt8(ascii: "/")) ?? self.path.startIndex
+    folder = String(decoding: self.path.utf8[..<slash], as: UTF8.self)
+    name = String(decoding: self.path.utf8[slash...].dropFirst(), as: UTF8.self)
+  }
+
+  /// The most general first.
+  package var concerns: [Concern] { PlaceKind.all.reversed().filter { $0.applies(self) }.map(\.concern) }
+
+  package func has(_ concern: Concern) -> Bool { PlaceKind[concern]?.applies(self) ?? false }
+
+  func pathHas(_ pieces: StaticString...) -> Bool {
+    path.withBytes { path in pieces.contains { path.firstIndex(of: Bytes($0)) != nil } }
+  }
+
+  func nameHasWord(_ words: String...) -> Bool { name.identifierWords.contains(where: words.contains) }
+
+  func nameEnds(in endings: String...) -> Bool { endings.contains(where: name.hasSuffix) }
+}

@@ -1,0 +1,110 @@
+import AtRestSupport
+
+/// Says whether a later run could have found what an earlier one did. Only then is a finding that has gone fixed.
+struct LaterRun {
+  private let report: Report
+  /// For each earlier container, those of the later run that may be the same one.
+  private var counterparts: [ContainerKey: [ContainerSummary]] = [:]
+  private var earlier: [ContainerKey: [ContainerSummary]]
+  /// The paths that were not searched in full, without what differs between installs, by input and container.
+  private var unsearched: [[String]: [[Substring]]] = [:]
+  /// The inputs of which any file may have been lost.
+  private let damagedInputs: Set<String>
+
+  init(_ report: Report, after old: Report) {
+    self.report = report
+    earlier = Dictionary(grouping: old.containers, by: ContainerKey.init)
+    damagedInputs = Set(report.gaps.filter { $0.tests == nil && $0.reason.failsRun }.map(\.input))
+    for gap in report.gaps { unsearched[[gap.input, gap.container], default: []].append(Self.parts(of: gap.path)) }
+    for exclusion in report.exclusions {
+      unsearched[["", exclusion.container], default: []].append(Self.parts(of: exclusion.path))
+    }
+    findCounterparts(of: old)
+  }
+
+  private mutating func findCounterparts(of old: Report) {
+    let later = Dictionary(grouping: report.containers, by: ContainerKey.init)
+    let arrived = Dictionary(grouping: report.containers.filter { earlier[ContainerKey($0)] == nil }, by: \.id)
+    let left = Dictionary(grouping: earlier.keys.filter { later[$0] == nil }, by: \.id)
+    for key in earlier.keys {
+      // If fewer copies of an app came than went, there is no telling which one was left out.
+      let moved = arrived[key.id].flatMap { $0.count >= left[key.id]?.count ?? 0 ? $0 : nil }
+      counterparts[key] = later[key] ?? moved
+    }
+
+    // An unnamed copy goes by its folder's name, which may have changed. A finding that both have shows it to be the same.
+    var holders: [String: Set<ContainerKey>] = [:]
+    for finding in report.findings where earlier[ContainerKey(finding)] == nil {
+      for name in finding.firstFingerprints { holders[name, default: []].insert(ContainerKey(finding)) }
+    }
+    for finding in old.findings where counterparts[ContainerKey(finding)] == nil && arrived[finding.container] == nil {
+      guard let keys = holders[finding.firstFingerprints[0]], keys.count == 1, left.count == 1 else { continue }
+      counterparts[ContainerKey(finding)] = keys.first.flatMap { later[$0] }
+    }
+  }
+
+  func lookedFor(_ finding: Finding) -> Bool {
+    // A control value that is missing says that this may be the wrong container.
+    guard report.seeds.allSatisfy({ !$0.expected || $0.findings > 0 }), searchedForSubject(of: finding) else {
+      return false
+    }
+    if finding.concerns.contains(.keychain) { return lookedInKeychain(for: finding) }
+    let key = ContainerKey(finding)
+    let kinds = finding.containerKind.map { [$0] } ?? earlier[key]?.map(\.kind) ?? []
+    let containers = counterparts[key]?.filter { kinds.contains($0.kind) } ?? []
+    return !containers.isEmpty && containers.allSatisfy { looked(in: $0, for: finding) }
+  }
+
+  private func searchedForSubject(of finding: Finding) -> Bool {
+    guard let name = finding.seed else {
+      return Rule.builtIn.contains { $0.id == finding.rule } || report.detectors?.contains(finding.rule) ?? true
+    }
+    guard let seed = report.seeds.first(where: { $0.name == name }) else { return false }
+    // Weak matches that are only counted may include this one.
+    return !finding.concerns.contains(.weakMatch) || seed.weakMatches == 0
+  }
+
+  private func looked(in container: ContainerSummary, for finding: Finding) -> Bool {
+    guard !damagedInputs.contains(container.input),
+      needs(finding, in: container).allSatisfy(container.coverage.contains)
+    else { return false }
+    let blind = (unsearched[[container.input, container.id]] ?? []) + (unsearched[["", container.id]] ?? [])
+    return ([finding.path] + finding.otherPaths).map(Self.parts).allSatisfy { path in
+      !blind.contains { path.starts(with: $0) || $0.starts(with: path) }
+    }
+  }
+
+  /// What the search of a container must have had to come upon the finding.
+  private func needs(_ finding: Finding, in container: ContainerSummary) -> [Coverage] {
+    var needs: [Coverage] = []
+    if finding.seed == nil { needs.append(.detectors) }
+    if finding.trail.contains(where: { $0.format.hasPrefix("XOR") }) { needs.append(.xor) }
+    if finding.trail.contains(where: { $0.format == "ocr" }), !finding.concerns.contains(.snapshot) {
+      needs.append(.pictures)
+    }
+    // A backup shows only what is known to reach backups.
+    let isKnownInBackups = finding.backup.status == .included && finding.backup.basis == .recorded
+    if container.kind.belongsToApp && !isKnownInBackups { needs.append(.wholeContainer) }
+    return needs
+  }
+
+  /// An app whose items are all gone has no container for them, so any dump that was taken for the app will do.
+  private func lookedInKeychain(for finding: Finding) -> Bool {
+    let apps = Set(earlier[ContainerKey(finding)]?.map(\.app) ?? [])
+    let keychains = report.containers.filter {
+      $0.kind == .keychain && ($0.id == finding.container || apps.contains($0.app))
+    }
+    let needs: [Coverage] = finding.seed == nil ? [.detectors] : []
+    let isWhole = report.gaps.allSatisfy { !($0.tests?.contains(Weakness.ID.keychain.rawValue) ?? true) }
+    return keychains.contains { keychain in
+      // An item that moves through backups is one that a backup's password opens.
+      let wouldShow = keychain.coverage.contains(.keychain) ? isWhole : finding.backup.basis == .recorded
+      let isSameTest = finding.rule != Rule.keychainLeftBehind.id || keychain.coverage.contains(.signedOut)
+      return wouldShow && isSameTest && needs.allSatisfy(keychain.coverage.contains)
+    }
+  }
+
+  private static func parts(of path: String) -> [Substring] {
+    path.withoutVolatileParts.split(separator: "/").filter { $0 != "." }
+  }
+}
