@@ -14,6 +14,19 @@ import Testing
     #expect(try locations(of: "ПАРОЛЬ-секрет", in: stored.bytes) == ["line 1"])
   }
 
+  @Test(arguments: [
+    "it’s “mine”—or… not", "it‘s „mine“–or... not", "it’s «mine»--or… not", "it’s «\u{A0}mine\u{A0}»—or… not",
+  ])
+  func smartPunctuationMatchesEitherWay(smart: String) throws {
+    let typed = #"it's "mine"--or... not"#
+    for (seed, stored) in [(typed, smart), (smart, typed)] {
+      #expect(try locations(of: seed, in: stored.bytes) == ["line 1"])
+      #expect(try locations(of: seed, in: inNoise(Digest.sha256.hash(stored))) == ["offset 4 › SHA-256 hash"])
+      #expect(try locations(of: seed, in: inNoise(TextEncoding.utf16LittleEndian.encode(stored) ?? [])).count == 1)
+      #expect(try locations(of: seed, in: inNoise(stored.bytes.base64.bytes)).count == 1)
+    }
+  }
+
   @Test func findsDecomposedAccents() throws {
     #expect(try locations(of: "Zo\u{EB} Andr\u{E9}", in: "Zoe\u{308} Andre\u{301}".bytes) == ["line 1"])
   }

@@ -32,24 +32,30 @@ package struct SeedForm: Hashable, Sendable {
   /// Every form of a seed. Deeper stacks of encodings are found by decoding, so this set can stay small.
   static func all(of seed: Seed) -> [SeedForm] {
     let number = PunctuatedNumber(seed)
-    var forms = textForms(of: seed.value) + quotedForms(of: seed.value) + (number?.forms ?? [])
-    if seed.isShort {
-      forms += wholeValueEncodings(of: seed.value)
-      for index in forms.indices { forms[index].needsWordBoundaries = true }
-    } else {
-      forms += encodings(of: Array(seed.value.utf8), named: "")
-      let decimals = seed.value.utf8.map(String.init).joined(separator: ", ")
-      forms.append(SeedForm(bytes: Array(decimals.utf8), spelling: .encoded("byte list")))
-      forms += encodings(of: core(of: TextEncoding.utf16LittleEndian.encode(seed.value) ?? []), named: " of UTF-16")
+    let forms = SmartPunctuation.spellings(of: seed.value).flatMap {
+      Self.forms(of: $0, spelling: seed, number: number)
     }
-    // Apps normalise an address or a number before they hash it.
-    let normalised = seed.kind == .email ? seed.value.lowercased() : number?.digits.withBytes(\.string)
-    forms += [seed.value, normalised].compactMap { $0 }.flatMap(digests)
     var seen = Set<[UInt8]>()
     return forms.filter { form in
       let bytes = form.ignoresCase ? form.bytes.map(\.lowercased) : form.bytes
       return form.bytes.contains { $0 != 0 } && seen.insert(bytes).inserted
     }
+  }
+
+  private static func forms(of value: String, spelling seed: Seed, number: PunctuatedNumber?) -> [SeedForm] {
+    var forms = textForms(of: value) + quotedForms(of: value) + (number?.forms ?? [])
+    if seed.isShort {
+      forms += wholeValueEncodings(of: value)
+      for index in forms.indices { forms[index].needsWordBoundaries = true }
+    } else {
+      forms += encodings(of: Array(value.utf8), named: "")
+      let decimals = value.utf8.map(String.init).joined(separator: ", ")
+      forms.append(SeedForm(bytes: Array(decimals.utf8), spelling: .encoded("byte list")))
+      forms += encodings(of: core(of: TextEncoding.utf16LittleEndian.encode(value) ?? []), named: " of UTF-16")
+    }
+    // Apps normalise an address or a number before they hash it.
+    let normalised = seed.kind == .email ? value.lowercased() : number?.digits.withBytes(\.string)
+    return forms + [value, normalised].compactMap { $0 }.flatMap(digests)
   }
 
   /// The seed under each single-byte XOR. A short seed would match by chance under one key or another.
