@@ -113,6 +113,18 @@ private func fleece(_ root: (FleeceWriter) -> FleeceWriter.Slot) -> [UInt8] {
     #expect(recording.locations(of: "gone", deleted: true) == ["_default (user::1) › password"])
   }
 
+  @Test func readsTheRemoteRevisionsOfVersion4() throws {
+    let remote = fleece { writer in
+      // A pointer with this flag leads back into the body.
+      let shared = writer.raw([0xC0, 0, 0, 0x20])
+      let properties = writer.dictionary(.number(0), shared, .number(1), writer.string("before"))
+      return writer.array([writer.dictionary(writer.string("."), properties)])
+    }
+    let recording = try read(document("now"), extra: [0, 0, 0, 0] + remote)
+    #expect(recording.locations(of: "before", deleted: true) == ["_default (user::1) › old revision[0] › . › password"])
+    #expect(recording.problems.isEmpty)
+  }
+
   @Test func inheritsFromAParentDictionary() throws {
     let recording = try read(
       fleece {

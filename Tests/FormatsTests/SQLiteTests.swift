@@ -44,7 +44,7 @@ private let notes = "CREATE TABLE notes(id INTEGER PRIMARY KEY, body);"
       CREATE VIEW endless AS WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT * FROM c;
       """#
     ).recording
-    #expect(recording.locations(of: "keyed") == [#"key "values".the value"#])
+    #expect(recording.locations(of: "keyed") == [#"key "values".the value (a)"#])
     #expect(recording.locations(of: "shadowed") == ["shadows._rowid_ (row 1)"])
     #expect(recording.locations(of: "is kept") == ["derived.c (row 1)"])
     #expect(recording.locations(of: "is computed").isEmpty)

@@ -20,8 +20,8 @@ private struct Search {
   private let traversal: Traversal
 
   init(_ matcher: Matcher, readers names: [String]) {
-    let readers = FormatRegistry.standard.readers.filter { names.contains($0.name) }
-    precondition(Set(readers.map(\.name)) == Set(names), "one of \(names) is no reader")
+    let readers = FormatRegistry.standard.readers.filter { names.contains($0.format.id) }
+    precondition(Set(readers.map(\.format.id)) == Set(names), "one of \(names) is no reader")
     let context = ReadContext(registry: FormatRegistry(readers: readers, describers: []), limits: .fuzzing)
     scanner = StoreScanner(matcher: matcher, context: context, listsWeakMatches: true)
     traversal = Traversal(context: context, visitor: HitCollector(matcher: matcher, listsWeakMatches: true))
@@ -70,6 +70,7 @@ extension FuzzTarget {
     }
 
     let detection = Search(detecting, readers: ["JSON"])
+    let signatures = Search(matcher, readers: [])
     return [
       reader("binary-plist", "binary property list"),
       reader("xml-plist", "XML property list"),
@@ -86,6 +87,8 @@ extension FuzzTarget {
       reader("zip-tar", "zip", "tar", "gzip"),
       reader("apple-compression", "LZFSE", "LZ4"),
       reader("webkit-cache", "WebKit network cache record"),
+      reader("private-key", "private key or PKCS#12"),
+      FuzzTarget("undecoded", corpus: UndecodedFormat.all.map(\.name)) { signatures.scan(FuzzCorpus.files(in: $0)) },
       value("couchbase", readCouchbase),
       value("indexeddb", readIndexedDB),
       value("url-cache") {

@@ -55,6 +55,21 @@ import Testing
     }
   }
 
+  @Test func provesTheKeyOfABoxWithPlainChecksums() throws {
+    var hive = HiveBuilder(key: key)
+    hive.hasPlainChecksums = true
+    hive.put("grant", .string(secret))
+    let preferences: PlistValue = ["other": .data(Array(key.reversed())), "k": .data(key)]
+    let report = try audit(["Documents/user.hive": hive.bytes, "p.plist": preferences.binary])
+    #expect(rules(report) == ["key-beside-data p.plist k", "stored-value Documents/user.hive grant"])
+  }
+
+  @Test func couchbaseLitesCipherIsNotCalledSQLCipher() throws {
+    var random = SeededRandom(seed: 7)
+    let gaps = try audit(["Documents/a.cblite2/db.sqlite3": random.bytes(4096)]).gaps
+    #expect(gaps.map(\.reason) == [.encrypted] && !gaps[0].detail.contains("SQLCipher"))
+  }
+
   @Test func findsAPassphraseInTheAppsGroupButNotInAnotherApp() throws {
     let database = try SQLCipherBuilder(
       "CREATE TABLE t(v); INSERT INTO t VALUES ('\(secret)');", passphrase: "open sesame", version: 3)

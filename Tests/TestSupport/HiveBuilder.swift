@@ -38,6 +38,8 @@ package struct HiveValue: Sendable, ExpressibleByStringLiteral {
 package struct HiveBuilder {
   package private(set) var bytes: [UInt8] = []
   private let key: [UInt8]?
+  /// As in some versions of Hive CE, which leave the key out of them.
+  package var hasPlainChecksums = false
   private var random = SeededRandom(seed: 1)
 
   /// A key has 32 bytes.
@@ -52,7 +54,7 @@ package struct HiveBuilder {
   private mutating func add(_ encodedKey: [UInt8], _ value: HiveValue?) {
     let body = encodedKey + (value.map { encrypted($0.bytes) } ?? [])
     let content = HiveValue.count(body.count + 8) + body
-    let seed = key?.withBytes(Digest.sha256.hash).withBytes { crc32(of: $0) } ?? 0
+    let seed = (hasPlainChecksums ? nil : key)?.withBytes(Digest.sha256.hash).withBytes { crc32(of: $0) } ?? 0
     bytes += content + content.withBytes { crc32(of: $0, continuing: seed) }.littleEndianBytes
   }
 

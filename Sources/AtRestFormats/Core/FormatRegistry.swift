@@ -4,7 +4,7 @@ import AtRestSupport
 package final class FormatRegistry: Sendable {
   package static let standard = FormatRegistry(readers: allReaders(everyPicture: false), describers: describers)
   package static let readingEveryPicture = FormatRegistry(
-    readers: allReaders(everyPicture: true), describers: describers)
+    readers: allReaders(everyPicture: true), describers: describers, readsEveryPicture: true)
   /// For a second look at files whose pictures have been read already.
   package static let withoutPrograms = FormatRegistry(
     readers: standard.readers.filter { !$0.format.traits.contains(.needsProgram) }, describers: describers)
@@ -18,7 +18,7 @@ package final class FormatRegistry: Sendable {
       NetworkCacheReader(),
       MMKVReader(),
       HiveReader(),
-      SQLCipherReader.salted, SQLCipherReader.plainHeader, SQLCipherLogReader(),
+      SQLCipherReader.couchbase, SQLCipherReader.salted, SQLCipherReader.plainHeader, SQLCipherLogReader(),
       SQLiteReader(), SQLiteLogReader(),
       JSONReader(),
       BinaryPlistReader(), XMLPlistReader(),
@@ -32,6 +32,7 @@ package final class FormatRegistry: Sendable {
       XZReader(), LZMAReader(), Bzip2Reader(), ZstdReader(),
       LZFSEReader(), AppleLZ4Reader(),
       GzipReader(), ZlibReader(), RawDeflateReader(),
+      PrivateKeyReader(),
       MessagePackReader.binary, MessagePackReader.textLike,
       ProtobufReader.binary, ProtobufReader.textLike,
     ]
@@ -49,8 +50,12 @@ package final class FormatRegistry: Sendable {
   private let describers: [any FileDescriber]
   private let table: ReaderTable
   let readers: [any FormatReader]
+  let readsEveryPicture: Bool
+  private let undecoded: UndecodedContent
 
-  package init(readers: [any FormatReader], describers: [any FileDescriber]) {
+  package init(readers: [any FormatReader], describers: [any FileDescriber], readsEveryPicture: Bool = false) {
+    self.readsEveryPicture = readsEveryPicture
+    undecoded = UndecodedContent(includesEveryPicture: readsEveryPicture)
     self.readers = readers
     self.describers = describers
     table = ReaderTable(readers)
@@ -64,8 +69,9 @@ package final class FormatRegistry: Sendable {
     defer { withExtendedLifetime(head) {} }
     guard head.count > 0 else { return "empty" }
     let probe = Probe(bytes: head.bytes, isComplete: head.count < limit)
-    return table.reader(for: probe, store: store)?.format.id
-      ?? (head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.format.id ?? "binary")
+    if let reader = table.reader(for: probe, store: store) { return reader.format.id }
+    if let kind = undecoded.kind(of: head.bytes, store: store, isGuess: false) { return kind.name }
+    return head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.format.id ?? "binary"
   }
 
   package func leadingSteps(for store: Store) -> [OwnedStep] {

@@ -42,6 +42,13 @@ package struct Step {
     Step(format: format, role: .key, name: name, owner: owner, note: note, number: row)
   }
 
+  /// The same step, saying whether its note tells its place from others.
+  func identifiedByNote(_ isIdentified: Bool) -> Step {
+    var step = self
+    step.noteIdentifiesPlace = isIdentified && !note.isEmpty
+    return step
+  }
+
   package static func part(_ format: StaticString, _ name: Bytes, note: Bytes = .empty) -> Step {
     Step(format: format, role: .part, name: name, note: note)
   }

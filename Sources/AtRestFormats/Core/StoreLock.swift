@@ -28,6 +28,8 @@ package struct StoreLock: Sendable {
 package struct StoreRemarks: Sendable {
   package enum Snapshot: Sendable {
     case blank, showsSomething
+    /// It could not be decoded, which is a gap, so it is not known what it shows.
+    case undecoded
   }
 
   /// The store's format, if a reader knew it.

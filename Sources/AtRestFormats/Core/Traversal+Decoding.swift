@@ -24,6 +24,7 @@ extension Traversal {
     {
       return
     }
+    if value.kind == .bytes { reportIfUndecoded(value.bytes, store: store) }
     let isText = value.isText
     if !isText, let reader = readers.guess(for: probe) {
       var wasRead = false
@@ -40,6 +41,7 @@ extension Traversal {
   func isInert(_ bytes: Bytes) -> Bool {
     !bytes.looksLikeText && !Carver.mayFindSomething(in: bytes) && !visitor.mayWant(bytes)
       && !readers.knows(Probe(bytes: bytes, isComplete: true))
+      && undecoded.kind(of: bytes, store: nil, isGuess: true) == nil
   }
 
   /// Looks in bytes of no known format for text, encoded runs and compressed streams.

@@ -115,6 +115,7 @@ extension Traversal {
       }
       let probe = Probe(bytes: buffer.bytes, isComplete: false)
       let known = readers.reader(for: probe, store: input.store)
+      if known == nil { reportIfUndecoded(buffer.bytes, store: input.store) }
       let reader = known ?? (buffer.bytes.looksLikeText ? nil : readers.guess(for: probe))
       if let reader = reader as? any StreamingReader {
         try readStreaming(stream.resumed(after: buffer.bytes), with: reader, as: input)

@@ -22,6 +22,7 @@ package final class Traversal {
   private let wantsEveryValue: Bool
   // Copied out of the context, because threads that retain one shared object slow each other down.
   let readers: ReaderTable
+  let undecoded: UndecodedContent
   let mostLayers: Int
 
   // These are touched for every value, where run-time exclusivity checks would cost more than the work.
@@ -37,6 +38,8 @@ package final class Traversal {
   @exclusivity(unchecked) package private(set) var isDeleted = false
   /// Whether the current value comes from a decoding that may be a coincidence.
   @exclusivity(unchecked) package private(set) var isGuess = false
+  /// Whether the current value comes from the base64 of a private key in PEM.
+  @exclusivity(unchecked) var isInKeyArmor = false
 
   /// About the store that is being walked, or was last.
   package internal(set) var remarks = StoreRemarks()
@@ -55,6 +58,7 @@ package final class Traversal {
     wantsLeaves = visitor.wantsLeaves
     wantsEveryValue = visitor.wantsEveryValue
     readers = ReaderTable(context.registry.readers)
+    undecoded = UndecodedContent(includesEveryPicture: context.registry.readsEveryPicture)
     mostLayers = context.limits.layers
     budget = Budget(storedSize: 0, limits: context.limits)
   }
@@ -188,6 +192,7 @@ package final class Traversal {
   package func spend(byteCount: Int) throws { try budget.visit(byteCount: byteCount) }
 
   /// Says that every live value has been handed over, so a match anywhere else in the format's bytes was deleted.
+  /// That is true only if they were handed over within `keepingSpansLive`.
   package func liveValuesAreComplete() {
     if let currentHandle { visitor.liveValuesAreComplete(inValue: currentHandle) }
   }

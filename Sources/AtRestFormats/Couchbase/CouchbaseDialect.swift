@@ -1,6 +1,6 @@
 import AtRestSupport
 
-/// Couchbase Lite 2 and 3: each document's properties are put under its collection, and labelled with its id.
+/// Couchbase Lite 2 to 4: each document's properties are put under its collection, and labelled with its id.
 struct CouchbaseDialect: SQLiteDialect {
   private static let longestID = 256
 
@@ -23,7 +23,7 @@ struct CouchbaseDialect: SQLiteDialect {
             continue
           }
           try documents.collection.withBytes { name in
-            try traversal.at(.part(Step.couchbase, name, note: note)) {
+            try traversal.at(.part(Step.couchbase, name, note: note).identifiedByNote(RowKey.isName(note))) {
               try document.read(value, isBody: column == body)
             }
           }
@@ -54,7 +54,7 @@ private struct Document {
   let walker: FleeceWalker
   private var traversal: Traversal { walker.traversal }
 
-  /// In version 2 the body is a tree of revisions. In version 3 it is the current one, and `extra` has the others.
+  /// In version 2 the body is a tree of revisions. Later it is the current one, and `extra` has the others.
   func read(_ value: Value, isBody: Bool) throws {
     try traversal.visit(value) {
       try traversal.nested {

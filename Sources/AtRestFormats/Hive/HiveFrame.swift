@@ -15,6 +15,7 @@ struct HiveFrame {
   /// All that the checksum covers.
   let content: Bytes
   let checksum: UInt32
+  let start: Int
   /// Where its length says that it ends.
   let end: Int
   let isWhole: Bool
@@ -35,6 +36,7 @@ struct HiveFrame {
     content = rest.upTo(length - Self.checksumSize)
     value = content.from(valueStart)
     checksum = rest.littleEndian(UInt32.self, at: length - Self.checksumSize)
+    start = offset
     end = offset + length
     isWhole = length <= rest.count
   }
@@ -56,6 +58,11 @@ struct HiveFrame {
 
   /// The checksums of an encrypted box start from a `seed` that comes from its key.
   func isIntact(seed: UInt32 = 0) -> Bool { isWhole && crc32(of: content, continuing: seed) == checksum }
+
+  /// Whether the first bytes of the value hold what could be a length, as those of nearly any adapter's output do.
+  var startsWithALength: Bool {
+    (0...2 * AES.blockSize - 4).contains { Int(value.littleEndian(UInt32.self, at: $0)) < value.count }
+  }
 
   /// Whether the value could be an IV and some blocks.
   var looksEncrypted: Bool {

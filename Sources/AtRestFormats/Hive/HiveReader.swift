@@ -22,14 +22,16 @@ struct HiveReader: FormatReader {
   }
 
   func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
-    let isEncrypted = Self.areEncrypted(Self.sample(of: bytes))
+    let hasKeyedChecksums = Self.areEncrypted(Self.sample(of: bytes))
+    let isEncrypted = try hasKeyedChecksums || Self.isEncryptedUnderPlainChecksums(bytes, paying: traversal)
     let cipher = isEncrypted ? try cipher(for: bytes, with: traversal) : nil
-    // Nil where neither values nor checksums can be read.
-    let seed = isEncrypted ? cipher?.checksumSeed : 0
+    // Plain checksums leave some doubt, so without a key the values are still searched as they are.
+    let isReadable = cipher != nil || !hasKeyedChecksums
+    let seed = cipher?.checksumSeed
     var walker = HiveWalker(traversal: traversal)
     func read(_ frame: HiveFrame) throws {
       try at(frame.key, with: traversal) {
-        guard !frame.value.isEmpty, seed != nil else { return }
+        guard !frame.value.isEmpty, isReadable else { return }
         guard let cipher else { return try walker.read(frame.value) }
         try traversal.withBuffer { plain in
           cipher.decrypt(frame.value, into: plain)
@@ -42,20 +44,24 @@ struct HiveReader: FormatReader {
     var latest: [HiveFrame.Key: Int] = [:]
     var (end, isIntact) = (0, true)
     for frame in HiveFrame.all(in: bytes) {
-      if seed.map(frame.isIntact) ?? frame.isWhole { latest[frame.key] = frame.end } else { isIntact = false }
+      let isSound = isReadable ? seed.map(frame.isIntact) == true || frame.isIntact() : frame.isWhole
+      if isSound { latest[frame.key] = frame.end } else { isIntact = false }
       end = frame.end
     }
-    for frame in HiveFrame.all(in: bytes) {
-      if frame.isRemoval || frame.end < latest[frame.key] ?? 0 {
-        try traversal.deleted { try read(frame) }
-      } else {
-        try read(frame)
+    func isLive(_ frame: HiveFrame) -> Bool { !frame.isRemoval && frame.end >= latest[frame.key] ?? 0 }
+    try traversal.keepingSpansLive(in: bytes) {
+      for frame in HiveFrame.all(in: bytes) where isLive(frame) {
+        traversal.includeLive(bytes.slice(frame.start, frame.end), at: Value.Origin(offset: frame.start))
+      }
+    } values: {
+      for frame in HiveFrame.all(in: bytes) {
+        try isLive(frame) ? read(frame) : traversal.deleted { try read(frame) }
       }
     }
     if end < bytes.count { try traversal.data(bytes.from(end)) }
     if !isIntact || end != bytes.count {
       traversal.report(.damaged("Hive: a frame is cut short or fails its checksum"))
-    } else if seed != nil {
+    } else if isReadable {
       traversal.liveValuesAreComplete()
     }
   }
@@ -67,8 +73,16 @@ struct HiveReader: FormatReader {
       && frames.allSatisfy { !$0.isIntact() && ($0.looksEncrypted || $0.isRemoval || !$0.isWhole) }
   }
 
+  /// The IsolatedHive of Hive CE 2.11 to 2.17 leaves the key out of its checksums, so only the values can tell.
+  private static func isEncryptedUnderPlainChecksums(_ file: Bytes, paying traversal: Traversal) throws -> Bool {
+    let frames = Array(HiveFrame.all(in: file).lazy.filter { $0.isWhole && !$0.isRemoval }.prefix(4 * sampledFrames))
+    guard frames.allSatisfy(\.looksEncrypted) else { return false }
+    var schema = HiveSchema()
+    return try frames.contains { try !$0.startsWithALength && !schema.fit($0.value, paying: traversal) }
+  }
+
   private func cipher(for file: Bytes, with traversal: Traversal) throws -> HiveCipher? {
-    let lock = HiveCipher.lock(for: file)
+    let lock = StoreLock(keyLengths: [HiveCipher.keyLength], opens: HiveLock(file).opens)
     guard let key = traversal.key(for: lock, appearance: "an encrypted Hive box") else { return nil }
     guard lock.opens(key) else { throw ReadError(.encrypted, "the key does not open it") }
     return HiveCipher(key)

@@ -22,7 +22,9 @@ struct MMKVReader: FormatReader {
     let walker = MMKVWalker(traversal: traversal, keysExpire: metadata?.keysExpire)
     var isWhole = false
     func readLog(_ log: Bytes) throws {
-      isWhole = try walker.readLog(log) && log.count == layout.usedSize
+      // A file with a sidecar is searched together with it, and not as one value.
+      let plainFile = store?.sidecars.isEmpty == false ? .empty : bytes
+      isWhole = try walker.readLog(log, in: layout.isEncrypted ? log : plainFile) && log.count == layout.usedSize
       if !isWhole {
         traversal.report(.damaged("MMKV: the entries are cut short or invalid"))
       } else if layout.failsChecksum {

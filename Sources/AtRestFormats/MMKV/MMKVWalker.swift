@@ -10,14 +10,16 @@ struct MMKVWalker {
   let keysExpire: Bool?
 
   /// Reads the part in use, and returns whether entries fill it.
-  func readLog(_ data: Bytes) throws -> Bool {
+  /// `file` is the open value that it is a slice of, or empty.
+  func readLog(_ data: Bytes, in file: Bytes) throws -> Bool {
     var latest: [Bytes: Int] = [:]
     let end = MMKVEntry.forEach(in: data) { latest[$0.key] = $0.end }
-    _ = try MMKVEntry.forEach(in: data) { entry in
-      if latest[entry.key] == entry.end && !entry.value.isEmpty {
-        try read(entry)
-      } else {
-        try traversal.deleted { try read(entry) }
+    func isLive(_ entry: MMKVEntry) -> Bool { latest[entry.key] == entry.end && !entry.value.isEmpty }
+    try traversal.keepingSpansLive(in: file) {
+      includeEntries(of: data, where: isLive)
+    } values: {
+      _ = try MMKVEntry.forEach(in: data) { entry in
+        try isLive(entry) ? read(entry) : traversal.deleted { try read(entry) }
       }
     }
     guard end < data.count else { return true }
@@ -27,6 +29,20 @@ struct MMKVWalker {
       try traversal.data(data.from(end))
     }
     return false
+  }
+
+  /// Includes each run of live entries in one piece.
+  private func includeEntries(of data: Bytes, where isLive: (MMKVEntry) -> Bool) {
+    var run = 0..<0
+    func includeRun() {
+      let origin = Value.Origin(offset: MMKVLayout.headerSize + run.lowerBound)
+      traversal.includeLive(data.slice(run.lowerBound, run.upperBound), at: origin)
+    }
+    _ = MMKVEntry.forEach(in: data) { entry in
+      if !isLive(entry) { includeRun() }
+      run = (isLive(entry) ? run.lowerBound : entry.end)..<entry.end
+    }
+    includeRun()
   }
 
   /// Reads what lies past the part in use. A rewrite leaves the end of the old log there, from anywhere in an entry.

@@ -17,7 +17,7 @@ struct PictureReader: FormatReader {
   }
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
-    if Bitmap.hasSignature(probe.bytes) { return readsEveryPicture || Self.isInSnapshotFolder(store) }
+    if Bitmap.hasSignature(probe.bytes) { return readsEveryPicture || SnapshotFolder(of: store) != nil }
     // A game's large texture is not worth holding in memory.
     return Texture.hasSignature(probe.bytes) && (probe.isComplete || Self.isSnapshot(probe.bytes, store: store))
   }
@@ -25,8 +25,10 @@ struct PictureReader: FormatReader {
   func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
     let isSnapshot = Self.isSnapshot(bytes, store: store)
     if isSnapshot || Bitmap.hasSignature(bytes) {
+      let isStoresSnapshot = isSnapshot && traversal.isAtStore
+      if isStoresSnapshot { traversal.remarks.snapshot = .undecoded }
       let page = try page(of: bytes, with: traversal)
-      if isSnapshot && traversal.isAtStore { traversal.remarks.snapshot = page == nil ? .blank : .showsSomething }
+      if isStoresSnapshot { traversal.remarks.snapshot = page == nil ? .blank : .showsSomething }
       if let page { try recognizer.read(page, with: traversal) }
     }
     try traversal.decodeUnstructured(Value(bytes, .bytes), isText: false)
@@ -53,19 +55,9 @@ struct PictureReader: FormatReader {
   }
 
   private static func isSnapshot(_ file: Bytes, store: Store?) -> Bool {
-    if isInSnapshotFolder(store) { return true }
+    if SnapshotFolder(of: store) != nil { return true }
     guard Texture.hasSignature(file) else { return false }
     // Whoever gives one texture as the whole input wants it read.
     return Texture.isMadeByApple(file) || (store?.neighbours.entries.count == 1 && (try? Texture(file)) != nil)
-  }
-
-  private static func isInSnapshotFolder(_ store: Store?) -> Bool {
-    store?.path.withBytes { path in
-      if path.starts(with: "Snapshots/") || path.starts(with: "sceneID") { return true }
-      guard path.firstIndex(of: Bytes("Snapshots/")) != nil else { return false }
-      return ["Caches/Snapshots/", "SplashBoard/Snapshots/", "Snapshots/sceneID"].contains { (folder: StaticString) in
-        path.firstIndex(of: Bytes(folder)).map { $0 == 0 || path[$0 - 1] == UInt8(ascii: "/") } ?? false
-      }
-    } ?? false
   }
 }

@@ -51,7 +51,34 @@ struct RealmCommit {
 
   func tableNames() throws -> RealmLeaf { try RealmLeaf(top.child(Slot.tableNames), of: .string) }
   func tables() throws -> RealmNode { try top.child(Slot.tables) }
-  func history() throws -> RealmNode? { try top.optionalChild(Slot.history) }
+
+  func forEachHistoryNode(paying traversal: Traversal, _ body: (RealmNode) throws -> Void) throws {
+    guard let root = try top.optionalChild(Slot.history) else { return }
+    var (pending, visited) = ([root], Set([root.ref]))
+    while let node = pending.popLast() {
+      try body(node)
+      guard node.hasRefs, node.width > 0 else { continue }
+      try traversal.spend(byteCount: node.count)
+      for index in 0..<node.count {
+        if let child = RealmNode(in: top.file, at: node[index]), visited.insert(child.ref).inserted {
+          pending.append(child)
+        }
+      }
+    }
+  }
+
+  /// The parts of the file that are neither free nor a log of past changes.
+  func rangesInUse(paying traversal: Traversal) throws -> [Range<Int>] {
+    var unused = try freeSpace().blocks
+    try forEachHistoryNode(paying: traversal) { unused.append($0.ref..<min($0.end, top.file.count)) }
+    var ranges: [Range<Int>] = []
+    var start = 0
+    for block in RealmFreeSpace(unused).blocks {
+      ranges.append(start..<block.lowerBound)
+      start = block.upperBound
+    }
+    return ranges + [start..<top.file.count]
+  }
 
   /// The parts of the file that this commit does not use.
   func freeSpace() throws -> RealmFreeSpace {

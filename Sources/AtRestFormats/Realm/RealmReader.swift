@@ -57,8 +57,21 @@ struct RealmReader: FormatReader {
       return try Carver(traversal: traversal).read(Value(file, .bytes))
     }
     let walker = RealmWalker(commit, with: traversal)
-    try walker.read()
-    if walker.isComplete && isSound { traversal.liveValuesAreComplete() }
+    var areLiveBytesKnown = true
+    try traversal.keepingSpansLive(in: file) {
+      do {
+        for range in try commit.rangesInUse(paying: traversal) {
+          traversal.includeLive(
+            file.slice(range.lowerBound, range.upperBound), at: Value.Origin(offset: range.lowerBound))
+        }
+      } catch is ReadError {
+        // The search for remnants meets the same damage, and lists it.
+        areLiveBytesKnown = false
+      }
+    } values: {
+      try walker.read()
+    }
+    if walker.isComplete && isSound && areLiveBytesKnown { traversal.liveValuesAreComplete() }
     try walker.tolerating {
       var remnants = try RealmRemnants(of: commit, with: traversal)
       try remnants.read()

@@ -132,19 +132,9 @@ struct RealmRemnants {
 
   /// The logs of recent changes, which a synchronised Realm keeps with their values.
   private func readHistory() throws {
-    guard let root = try commit.history() else { return }
-    var (pending, visited) = ([root], Set([root.ref]))
-    while let node = pending.popLast() {
-      if node.kind == .blob {
-        try readUnstructured(node.ref + RealmNode.headerSize..<node.ref + RealmNode.headerSize + node.count)
-      }
-      guard node.hasRefs, node.width > 0 else { continue }
-      try traversal.spend(byteCount: node.count)
-      for index in 0..<node.count {
-        if let child = RealmNode(in: file, at: node[index]), visited.insert(child.ref).inserted {
-          pending.append(child)
-        }
-      }
+    try commit.forEachHistoryNode(paying: traversal) { node in
+      guard node.kind == .blob else { return }
+      try readUnstructured(node.ref + RealmNode.headerSize..<node.ref + RealmNode.headerSize + node.count)
     }
   }
 }

@@ -27,8 +27,11 @@ extension RealmWalker {
           Property(column: column, type: type, enumeration: try enumeration(of: column), isPrimaryKey: isPrimaryKey))
       }
     }
+    let keyName = table.keyName
+    let isKeyed = properties.contains { $0.isPrimaryKey && $0.type == .string && $0.column.name == keyName }
     try forEachCluster(under: table.node.child(2)) { cluster, firstKey in
-      try readObjects(in: cluster, from: firstKey, properties: properties, owner: table.name)
+      try readObjects(
+        in: cluster, from: firstKey, properties: properties, owner: table.name, keyName: isKeyed ? keyName : nil)
     }
   }
 
@@ -52,7 +55,9 @@ extension RealmWalker {
     try walk(root, base: 0, depth: 0)
   }
 
-  private func readObjects(in cluster: RealmNode, from base: Int, properties: [Property], owner: Bytes) throws {
+  private func readObjects(in cluster: RealmNode, from base: Int, properties: [Property], owner: Bytes, keyName: Bytes?)
+    throws
+  {
     let keys = try cluster.optionalChild(0)
     guard let count = keys?.count ?? cluster.tagged(0) else { throw cluster.damage("is no cluster") }
     var leaves: [(name: Bytes, leaf: RealmLeaf)] = []
@@ -74,6 +79,7 @@ extension RealmWalker {
       try withNote((try? primaryKeys?.cell(row)) ?? .nothing) { note in
         for (name, leaf) in leaves {
           let step = Step.key("realm", name, owner: owner, row: key, note: note)
+            .identifiedByNote(keyName != nil && name != keyName)
           try tolerating(at: step) { try read(leaf.cell(row), at: step) }
         }
       }

@@ -25,12 +25,15 @@ extension RealmWalker {
     if let column = table.columns.first(where: { $0.name == primaryKey }) {
       do { notes = try keys(in: column, of: table.node) } catch is ReadError {}
     }
+    let keyName = table.keyName
+    let isKeyed = keyName == primaryKey && table.columns.contains { $0.name == keyName && $0.type == .string }
     for column in table.columns {
       try tolerating(at: .key("realm", column.name, owner: table.name)) {
         try read(column, in: roots) { row, steps, cell in
           if case .nothing = cell { return }
           try withNote(row < notes.count ? notes[row] : .nothing) { note in
-            try traversal.at(.key("realm", column.name, owner: table.name, row: row, note: note)) {
+            let step = Step.key("realm", column.name, owner: table.name, row: row, note: note)
+            try traversal.at(step.identifiedByNote(isKeyed && column.name != keyName)) {
               let depth = traversal.trail.count
               defer { traversal.unwind(toDepth: depth) }
               for step in steps { try traversal.push(step) }

@@ -7,6 +7,9 @@ final class RealmWalker {
     let name: Bytes
     let node: RealmNode
     let columns: [RealmColumn]
+
+    /// The property that is the key, if the class is one of keys and values.
+    var keyName: Bytes? { RowKey.column(among: columns.map(\.name.string)).map { columns[$0].name } }
   }
 
   /// Realm refuses to nest collections deeper.

@@ -27,12 +27,13 @@ struct EncryptedFirstPage: Sendable {
   }
 
   /// The cipher for the traversal's key. Without one it lists a gap, offers a lock and returns nil.
-  func unlock(with traversal: Traversal) -> PageCipher? {
+  func unlock(as knownAppearance: String? = nil, with traversal: Traversal) -> PageCipher? {
     let lock = StoreLock(keyLengths: [Self.keySize, Self.keySize + Self.saltSize], hasSlowPassphrase: !hasPlainHeader) {
       cipher(for: $0) != nil
     }
-    let appearance =
+    let usualAppearance =
       hasPlainHeader ? "an encrypted database, probably SQLCipher with a plaintext header" : "a SQLCipher database"
+    let appearance = knownAppearance ?? usualAppearance
     guard let key = traversal.key(for: lock, appearance: appearance) else { return nil }
     if let cipher = cipher(for: key) { return cipher }
     traversal.report(ReadError(.encrypted, "appears to be \(appearance), which the key does not open"))

@@ -10,12 +10,12 @@ enum SQLCipherAppearance {
   private static let databaseExtensions = [".db", ".db3", ".sqlite", ".sqlite3", ".sqlcipher"]
   /// Formats that can look random almost from their first byte.
   private static let otherSignatures: [StaticString] = [
-    "PK\u{3}\u{4}", "BZh", "bvx", "bv4", "pbz", "AA01", "AEA1", "Rar!", "Salted__", "GIF8", "RIFF", "OggS", "fLaC",
+    "PK\u{3}\u{4}", "BZh", "bvx", "bv4", "GIF8", "RIFF", "OggS", "fLaC",
     "ID3", "caff", "wOFF", "wOF2", "%PDF",
   ]
-  /// The same, by the first three bytes: gzip, JPEG, PNG, xz, zstd, LZ4, 7-Zip and Matroska.
+  /// The same, by the first three bytes: gzip, JPEG, PNG, xz, zstd and Matroska.
   private static let otherBinarySignatures = [
-    0x1F_8B08, 0xFF_D8FF, 0x89_504E, 0xFD_377A, 0x28_B52F, 0x04_224D, 0x37_7ABC, 0x1A_45DF,
+    0x1F_8B08, 0xFF_D8FF, 0x89_504E, 0xFD_377A, 0x28_B52F, 0x1A_45DF,
   ]
 
   /// A database that starts with its salt.
@@ -53,7 +53,8 @@ enum SQLCipherAppearance {
 
   private static func hasOtherSignature(_ bytes: Bytes) -> Bool {
     otherSignatures.contains { bytes.starts(with: $0) } || otherBinarySignatures.contains(bytes.uint32(at: 0) >> 8)
-      || bytes.from(4).starts(with: "ftyp")
+      || bytes.from(4).starts(with: "ftyp") || UndecodedFormat.all.contains { $0.matches(bytes, isGuess: false) }
+      || BinaryKey(bytes) != nil
   }
 
   /// Whether all byte values are about equally common. Blank blocks, which are unused pages, do not count.

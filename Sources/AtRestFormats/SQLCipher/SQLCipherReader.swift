@@ -7,18 +7,23 @@ struct SQLCipherReader: SeekingReader {
   static let salted = SQLCipherReader(signature: .anyFile)
   /// The kind that starts as plain SQLite does, so it must be asked before `SQLiteReader`.
   static let plainHeader = SQLCipherReader(signature: .firstCharacter("S"))
+  /// Only version 1 of Couchbase Lite uses SQLCipher, and the cipher of later ones looks the same.
+  static let couchbase = SQLCipherReader(signature: .anyFile, isCouchbase: true)
 
-  let format = Format("SQLCipher", .database)
+  var format: Format { Format(isCouchbase ? "encrypted Couchbase Lite" : "SQLCipher", .database) }
   let sidecarSuffixes = SQLiteReader().sidecarSuffixes
   let signature: Signature
+  var isCouchbase = false
 
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     guard signature == .anyFile else { return SQLCipherAppearance.hasPlainHeader(probe.bytes) }
-    return store.map { SQLCipherAppearance.isSalted(probe, store: $0) } ?? false
+    guard let store, !isCouchbase || store.path.hasSuffix(".cblite2/db.sqlite3") else { return false }
+    return SQLCipherAppearance.isSalted(probe, store: store)
   }
 
   func read(_ source: any ByteSource, store: Store?, with traversal: Traversal) throws {
-    guard let cipher = try EncryptedFirstPage(source).unlock(with: traversal) else {
+    let appearance = isCouchbase ? "an encrypted Couchbase Lite database, which a key opens only in version 1" : nil
+    guard let cipher = try EncryptedFirstPage(source).unlock(as: appearance, with: traversal) else {
       // Compressed data without a signature can look the same, and must still be decoded.
       if signature == .anyFile, let memory = source as? MemorySource {
         try traversal.decode(Value(memory.bytes, .bytes), store: nil)

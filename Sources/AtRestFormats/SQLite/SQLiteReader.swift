@@ -38,7 +38,13 @@ struct SQLiteReader: SeekingReader {
     if image.isTruncated { traversal.report(.damaged("SQLite: the file is shorter than its header says")) }
     let database = SQLiteDatabase.open(image)
     let layout = try SQLiteLayout(image, database: database, with: traversal)
-    let isComplete = try LiveRows(layout: layout, store: store).read(database: database, with: traversal)
+    var isComplete = false
+    try traversal.keepingSpansLive {
+      // The lost pages of a table are read later, as live rows.
+      if layout.tables.allSatisfy(\.tree.isSound) { try LiveBytes(layout: layout).include(with: traversal) }
+    } values: {
+      isComplete = try LiveRows(layout: layout, store: store).read(database: database, with: traversal)
+    }
     if isComplete && !layout.isSound { traversal.report(.damaged("SQLite: some pages of an index are lost")) }
     try Remnants(of: layout).read(store: store, database: database, with: traversal)
     return isComplete && !image.isTruncated

@@ -1,5 +1,18 @@
 import AtRestSupport
 
+/// What a location says of a row besides its number.
+struct RowNote {
+  static var none: RowNote { RowNote(.empty) }
+
+  let text: Bytes
+  let identifiesPlace: Bool
+
+  init(_ text: Bytes, identifiesPlace: Bool = false) {
+    self.text = text
+    self.identifiesPlace = identifiesPlace
+  }
+}
+
 /// One row, live or deleted. The same object is filled again for the next, so nothing may keep it.
 final class SQLiteRecord {
   /// Nil where it is not known which table the row was in.
@@ -40,11 +53,11 @@ final class SQLiteRecord {
   }
 
   /// Hands over every field at `table.column`.
-  func handOver(note: Bytes = .empty, with traversal: Traversal) throws {
+  func handOver(note: RowNote = .none, with traversal: Traversal) throws {
     for column in 0..<fields.count { try handOver(column, note: note, with: traversal) }
   }
 
-  @inline(__always) func handOver(_ column: Int, note: Bytes = .empty, with traversal: Traversal) throws {
+  @inline(__always) func handOver(_ column: Int, note: RowNote = .none, with traversal: Traversal) throws {
     switch self[column] {
     case .null:
       break
@@ -59,14 +72,16 @@ final class SQLiteRecord {
   }
 
   /// Runs `body` at `table.column`, or at as much of that as is known.
-  @inline(__always) func at(_ column: Int, note: Bytes = .empty, with traversal: Traversal, _ body: () throws -> Void)
+  @inline(__always) func at(_ column: Int, note: RowNote = .none, with traversal: Traversal, _ body: () throws -> Void)
     throws
   {
     guard let table, column < table.columnBytes.count, !table.columnBytes[column].isEmpty else {
       return try atUnnamed(column, with: traversal, body)
     }
     let row = rowID.map(Int.init) ?? Step.noNumber
-    try traversal.at(.key("sqlite", table.columnBytes[column], owner: table.nameBytes, row: row, note: note), body)
+    var step = Step.key("sqlite", table.columnBytes[column], owner: table.nameBytes, row: row, note: note.text)
+    step.noteIdentifiesPlace = note.identifiesPlace
+    try traversal.at(step, body)
   }
 
   private func atUnnamed(_ column: Int, with traversal: Traversal, _ body: () throws -> Void) throws {

@@ -22,7 +22,9 @@ struct EncodedRuns {
       let (start, end) = (run.lowerBound, run.upperBound)
       let isJWT = text.from(start).starts(with: "eyJ") && (text[start - 1] == "." || text[end] == ".")
       let name = text[start - 1] == "=" ? text.nameAssigned(before: start) : nil
-      try readRun(text.slice(start, end), as: isJWT ? "JWT" : "base64", name: name ?? .empty)
+      try traversal.mindingKeyArmor(before: start, in: text) {
+        try readRun(text.slice(start, end), as: isJWT ? "JWT" : "base64", name: name ?? .empty)
+      }
       position = end + 1
     }
   }

@@ -26,17 +26,20 @@ struct TextDecoder {
       let end = text.firstIndex(of: 0x0A, from: start) ?? text.count
       let line = text.slice(start, text[end - 1] == "\r" ? end - 1 : end)
       try traversal.at(.position("text", "line", number)) {
-        if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
-          endOfWrappedRun = run.range.upperBound
-          try EncodedRuns(traversal: traversal).readWrapped(text.slice(run.range.lowerBound, run.range.upperBound))
+        let indent = line.skip(from: 0) { $0 == " " || $0 == "\t" }
+        try traversal.mindingKeyArmor(before: start + indent, in: text) {
+          if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
+            endOfWrappedRun = run.range.upperBound
+            try EncodedRuns(traversal: traversal).readWrapped(text.slice(run.range.lowerBound, run.range.upperBound))
+          }
+          if start >= endOfSoftBreaks, let last = Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) {
+            endOfSoftBreaks = last
+            _ = try readEscapes(.quotedPrintable, in: text.slice(start, last), decodingFurther: true)
+          }
+          // A line that is all part of a wrapped run would decode to a fragment of it.
+          let isInWrappedRun = start < endOfWrappedRun && WrappedRun.fills(line)
+          if !line.isEmpty && !isInWrappedRun { try traversal.text(line) }
         }
-        if start >= endOfSoftBreaks, let last = Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) {
-          endOfSoftBreaks = last
-          _ = try readEscapes(.quotedPrintable, in: text.slice(start, last), decodingFurther: true)
-        }
-        // A line that is all part of a wrapped run would decode to a fragment of it.
-        let isInWrappedRun = start < endOfWrappedRun && WrappedRun.fills(line)
-        if !line.isEmpty && !isInWrappedRun { try traversal.text(line) }
       }
       (start, number) = (end + 1, number + 1)
     }

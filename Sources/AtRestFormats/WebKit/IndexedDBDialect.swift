@@ -56,9 +56,12 @@ private final class IndexedDBRows {
       try key?.appendLabel(to: label)
       try traversal.at(webKitPart: site) {
         try traversal.at(webKitPart: databaseName) {
-          try traversal.at(webKitPart: store.name ?? "unknown object store", note: label.bytes) {
-            for column in record.fields.indices {
-              try handOver(column, of: record, store: store, index: index, with: traversal)
+          try (store.name ?? "unknown object store").withBytes { name in
+            let step = Step.part(Step.webKit, name, note: label.bytes).identifiedByNote(RowKey.isName(label.bytes))
+            try traversal.at(step) {
+              for column in record.fields.indices {
+                try handOver(column, of: record, store: store, index: index, with: traversal)
+              }
             }
           }
         }

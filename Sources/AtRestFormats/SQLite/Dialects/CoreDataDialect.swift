@@ -8,6 +8,11 @@ struct CoreDataDialect: SQLiteDialect {
   func rowReader(for table: SQLiteTable, in context: SQLiteContext, with traversal: Traversal) -> SQLiteRowReader? {
     guard table.column("Z_PK") != nil, let entityColumn = table.column("Z_ENT") else { return nil }
     let hasNames = context.has(table: "Z_PRIMARYKEY", columns: "Z_ENT", "Z_NAME")
+    // Each attribute's column is its name after a Z.
+    let attributes = table.columns.indices.filter { !table.columns[$0].hasPrefix("Z_") }
+    let keyColumn = RowKey.column(among: attributes.map { String(table.columns[$0].dropFirst()) }).map {
+      attributes[$0]
+    }
     var names: [Int64: String] = [:]
     func name(ofEntity entity: Int64, with traversal: Traversal) throws -> String {
       if let name = names[entity] { return name }
@@ -18,13 +23,22 @@ struct CoreDataDialect: SQLiteDialect {
     }
     return { record, traversal in
       let entity = try record[entityColumn].integer.flatMap { hasNames ? try name(ofEntity: $0, with: traversal) : nil }
-      try (entity ?? "").withBytes { note in
-        for column in record.fields.indices { try Self.handOver(column, of: record, note: note, with: traversal) }
+      var label = entity ?? ""
+      let entityLength = label.utf8.count
+      let key = record.key(in: keyColumn)
+      if let key { label += (label.isEmpty ? "" : ", ") + key.string }
+      try label.withBytes { label in
+        let note = RowNote(label, identifiesPlace: key != nil)
+        for column in record.fields.indices {
+          let note = column == keyColumn ? RowNote(label.upTo(entityLength)) : note
+          try Self.handOver(column, of: record, note: note, with: traversal)
+        }
       }
     }
   }
 
-  private static func handOver(_ column: Int, of record: SQLiteRecord, note: Bytes, with traversal: Traversal) throws {
+  private static func handOver(_ column: Int, of record: SQLiteRecord, note: RowNote, with traversal: Traversal) throws
+  {
     guard case .blob(let bytes) = record[column], bytes.count > 1, bytes[0] == inlineMarker,
       let whole = record.value(column)
     else { return try record.handOver(column, note: note, with: traversal) }

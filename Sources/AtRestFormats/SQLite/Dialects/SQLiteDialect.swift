@@ -29,6 +29,7 @@ struct SQLiteContext {
     LocalStorageDialect(),
     IndexedDBDialect(),
     CouchbaseDialect(),
+    KeyValueDialect(),
   ]
 
   let layout: SQLiteLayout

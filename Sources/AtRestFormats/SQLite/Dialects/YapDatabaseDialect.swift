@@ -12,9 +12,9 @@ struct YapDatabaseDialect: SQLiteDialect {
           if label.count > 0 { label.append(Bytes("/")) }
           label.append(part)
         }
+        let note = RowNote(label.bytes, identifiesPlace: RowKey.isName(record[key].bytes ?? .empty))
         for column in record.fields.indices {
-          try record.handOver(
-            column, note: column == collection || column == key ? .empty : label.bytes, with: traversal)
+          try record.handOver(column, note: column == collection || column == key ? .none : note, with: traversal)
         }
       }
     }

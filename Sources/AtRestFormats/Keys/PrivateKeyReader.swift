@@ -1,0 +1,38 @@
+import AtRestModel
+import AtRestSupport
+
+/// Hands over a binary private key in its PEM spelling, which is the one that detectors know.
+struct PrivateKeyReader: FormatReader {
+  /// Enough for an RSA key of 16,384 bits.
+  private static let longestKey = 10 << 10
+
+  let format = Format("private key or PKCS#12")
+  /// Its first byte is the digit 0, and asking about all text that starts so would cost more.
+  var signature: Signature { .anyBinary }
+
+  func recognizes(_ probe: Probe, store: Store?) -> Bool { BinaryKey(probe.bytes) != nil }
+
+  func read(_ bytes: Bytes, store: Store?, with traversal: Traversal) throws {
+    switch BinaryKey(bytes) {
+    case .key(let key, let standard):
+      if !traversal.isInKeyArmor { try handOver(key, standard: standard, with: traversal) }
+    case .encrypted(let what):
+      traversal.report(ReadError(.encrypted, "\(what) is protected by a password"))
+    case .cutShort:
+      traversal.report(.damaged("a private key or PKCS#12 file is cut short"))
+    case nil:
+      break
+    }
+    try traversal.decodeUnstructured(Value(bytes, .bytes), isText: false)
+  }
+
+  /// The text is not on the disk, so it is only searched: nothing lists it, and it has no lines for a location to name.
+  private func handOver(_ key: Bytes, standard: StaticString, with traversal: Traversal) throws {
+    let pem = KeyArmor.pkcs8.description + Base64.encode(key.upTo(Self.longestKey).array)
+    try "\(standard), shown in base64".withBytes { note in
+      try traversal.at(.encoding("DER", note: note)) {
+        try pem.withBytes { try traversal.visit(Value($0, .text)) {} }
+      }
+    }
+  }
+}
