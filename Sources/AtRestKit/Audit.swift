@@ -80,26 +80,33 @@ public struct Audit: Sendable {
   ///   and the others are still audited.
   public func run() throws -> Report {
     do {
-      return try checkAndRun()
-    } catch  where !reveals {
-      throw AuditError("\(error)".masking(seeds))
+      let audit = try checked()
+      return try WorkerPool.run(jobs: jobs) { try AuditRun(audit, workers: $0).report() }
+    } catch {
+      throw AuditError(reveals ? "\(error)" : "\(error)".masking(seeds))
     }
   }
 
-  private func checkAndRun() throws -> Report {
-    var checked = self
-    checked.seeds = try validated(seeds)
+  /// The same audit, with each seed once and under a name that can be shown.
+  private func checked() throws -> Audit {
+    let given = try validated(seeds)
+    var audit = self
+    audit.seeds = given.safelyNamed
     guard !inputs.isEmpty else { throw AuditError("there is no input to audit") }
     guard detects || !seeds.isEmpty else { throw AuditError("there is nothing to look for: give --seed or --seeds") }
-    if let unknown = expected.firstIndex(where: { name in !seeds.contains { $0.name == name } }) {
+    audit.expected = try expected.enumerated().map { number, name in
+      if let index = given.firstIndex(where: { $0.name == name }) { return audit.seeds[index].name }
       // The text is not repeated: it may be a value given by mistake.
-      let names = checked.seeds.map(\.name).joined(separator: ", ")
-      throw AuditError("--expect number \(unknown + 1) is not the name of a seed; the names are \(names)")
+      let names = audit.seeds.map(\.name).joined(separator: ", ")
+      throw AuditError("--expect number \(number + 1) is not the name of a seed; the names are \(names)")
+    }
+    for (old, new) in zip(given, audit.seeds) where old.name != new.name {
+      audit.warnings.append("the name of \(new.name) holds a seed's value, so it is not shown; give it another")
     }
     let ids = (Rule.builtIn + detectors.map(\.rule)).map(\.id)
     if let id = ids.first(where: { id in ids.count { $0 == id } > 1 }) {
       throw AuditError("two rules have the id '\(id)'")
     }
-    return try WorkerPool.run(jobs: jobs) { try AuditRun(checked, workers: $0).report() }
+    return audit
   }
 }

@@ -76,6 +76,14 @@ import Testing
     #expect(report.findings.map(\.path) == ["my-‹password›"])
   }
 
+  @Test func aNameThatHoldsAValueIsNotShown() throws {
+    let report = try audit(["a": secret.bytes], seeds: [Seed(name: "my \(secret)", value: secret)]) {
+      $0.expected = ["my \(secret)"]
+    }
+    #expect(report.findings.map(\.seed) == ["seed number 1"] && report.verdict() == .clean)
+    #expect(!ReportFormat.json.render(report).contains(secret) && report.warnings.count == 1)
+  }
+
   @Test func anErrorBeforeTheStartIsMasked() {
     let error = #expect(throws: AuditError.self) { try audit(["a": [1]]) { $0.evidence = ["/missing/\(secret)"] } }
     #expect(error?.description == "/missing/‹token›: no such file or directory")

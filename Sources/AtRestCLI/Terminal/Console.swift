@@ -37,14 +37,7 @@ enum Console {
 
   /// Keeps these seeds out of every later warning and error.
   static func mask(_ seeds: [Seed]) {
-    // A seed's name stands in for its value, so it must not hold one.
-    let values = seeds.map { $0.value.lowercased() }
-    let safelyNamed = seeds.map { seed in
-      let name = seed.name.lowercased()
-      let holdsValue = values.contains { $0.utf8.count <= name.utf8.count && name.contains($0) }
-      return holdsValue ? Seed(name: "seed", value: seed.value, kind: seed.kind) : seed
-    }
-    maskedSeeds.withLock { $0 = safelyNamed }
+    maskedSeeds.withLock { $0 = seeds }
   }
 
   static func masked(_ messages: [String]) -> [String] {

@@ -46,8 +46,8 @@ final class Fingerprinter {
     let live = sightings.filter { !$0.isDeleted && !$0.isLiveSpan }
     let firstLive = Dictionary(live.map { (Subject(subject: $0.subject, isWeak: $0.isWeak), $0) }) { first, _ in first }
     return sightings.map { sighting in
-      func fingerprint(_ version: Version, place: [String]) -> String {
-        self.fingerprint(version, of: sighting, place: place, at: path, in: container)
+      func fingerprint(_ version: Version, rule: String = sighting.rule.id, place: [String]) -> String {
+        self.fingerprint(version, of: sighting, rule: rule, place: place, at: path, in: container)
       }
       var formerPlaces = [place(of: sighting, .first)]
       if sighting.isLiveSpan { formerPlaces.append(["deleted"]) }
@@ -60,21 +60,25 @@ final class Fingerprinter {
       if sighting.rank != .listed && !sighting.isDeleted {
         formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])
       }
+      var former = formerPlaces.map { fingerprint(.first, place: $0) }
+      // A key in DER was known only by a telling name.
+      if sighting.trail.contains(where: { $0.format == "DER" }) {
+        former.append(fingerprint(.first, rule: "secret", place: formerPlaces[0]))
+      }
       // Places that are not told apart are known by their number.
       let isCounted = sighting.rank == .rest && !sighting.isDeleted
-      return Fingerprint(
-        current: fingerprint(.second, place: isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)),
-        former: formerPlaces.map { fingerprint(.first, place: $0) })
+      let place = isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)
+      return Fingerprint(current: fingerprint(.second, place: place), former: former)
     }
   }
 
   private func fingerprint(
-    _ version: Version, of sighting: Sighting, place: [String], at path: String, in container: Container
+    _ version: Version, of sighting: Sighting, rule: String, place: [String], at path: String, in container: Container
   ) -> String {
     // The name of a dump or of an unnamed copy's folder is the tester's choice, and may change from run to run.
     let owner = container.isAnonymous && container.kind != .file ? "" : container.id
     let parts = [
-      stable(owner, container.kind == .file ? version : .first), sighting.rule.id,
+      stable(owner, container.kind == .file ? version : .first), rule,
       sighting.seedIndex.map { seeds[$0].name } ?? "", container.kind == .keychain ? "keychain" : stable(path, version),
     ]
     return Fingerprint.hash(parts + place + (sighting.isWeak ? ["weak"] : []))

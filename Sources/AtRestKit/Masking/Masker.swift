@@ -95,7 +95,7 @@ final class Masker {
 extension String {
   /// A message without the seeds, for an error that comes before there is a report.
   package func masking(_ seeds: [Seed]) -> String {
-    let seeds = seeds.filter { !$0.value.allSatisfy(\.isWhitespace) }
+    let seeds = seeds.filter { !$0.value.allSatisfy(\.isWhitespace) }.safelyNamed
     // The message may be that the matcher cannot be built, and the index finds plain seeds without one.
     let secrets = Secrets().forMasking(seeds: seeds)
     guard let matcher = try? Matcher(seeds: seeds) else {
