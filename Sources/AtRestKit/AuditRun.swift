@@ -50,7 +50,8 @@ struct AuditRun {
   func report() -> Report {
     var outcome = outcome(of: Input.distinct(audit.inputs))
     if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
-    outcome.warnings.insert(contentsOf: audit.warnings.map(InputText.init), at: 0)
+    outcome.warnings.insert(
+      contentsOf: (audit.warnings + scope.evidence.flatMap(\.warnings)).map(InputText.init), at: 0)
     var report = masked(outcome)
     report.normalise()
     // Another shard may have them, so the merge checks.
@@ -105,7 +106,8 @@ struct AuditRun {
     for part in workers.map(apps.count, { self.outcome(ofApp: apps[$0], among: all) }) { outcome.add(part) }
 
     let isAccountedFor =
-      own.count < all.count || !selection.errors.isEmpty || !selection.nestedInputs.isEmpty
+      own.count < all.count || !selection.errors.isEmpty || !selection.warnings.isEmpty
+      || !selection.nestedInputs.isEmpty
       || (all.isEmpty && !audit.apps.isEmpty)
     if !isAccountedFor && !outcome.hasContent {
       let isExcluded = outcome.containers.contains { !$0.exclusions.isEmpty }
@@ -115,7 +117,7 @@ struct AuditRun {
       for index in outcome.containers.indices { outcome.containers[index].notes = [] }
     }
     selection.targets = []
-    if selection.errors.isEmpty || !all.isEmpty { outcome.selections = [selection] }
+    if selection.errors.isEmpty || outcome.containerCount > 0 { outcome.selections = [selection] }
     outcome.add(self.outcome(of: selection.nestedInputs))
     return outcome
   }
@@ -144,7 +146,7 @@ struct AuditRun {
   /// By the app's id alone, since another machine may have the inputs under other paths.
   private func isInShard(_ target: AuditTarget) -> Bool {
     guard let shard = audit.shard else { return true }
-    let key = target.container.kind == .folder ? "" : target.grouping.app(of: target.container)
+    let key = [.folder, .remainder].contains(target.container.kind) ? "" : target.grouping.app(of: target.container)
     return Digest.sha256.hash(key).withBytes { Int($0.bigEndian(UInt32.self, at: 0)) } % shard.count == shard.number - 1
   }
 }

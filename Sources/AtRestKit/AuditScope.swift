@@ -48,49 +48,46 @@ package struct AuditScope: Sendable {
     evidence = try audit.evidence.withoutRepeats.map { try Evidence(path: $0, options: options) }
   }
 
-  /// The containers of one input, and the keychain items that the evidence has for its apps.
+  /// The containers of one input, its remainder, and the keychain items that the evidence has for its apps.
   package func select(from path: String) throws -> Selection {
     let input = try Input(path: path, options: options)
-    let bundles = BundleIndex(evidence.flatMap(\.containers) + input.containers)
-    let grouping = AppGrouping(containers: input.containers, bundles: bundles)
-    func isWanted(_ container: Container, apps: [String]) -> Bool {
-      apps.contains { grouping.belongs(container, to: $0) }
-    }
-
-    var selection = Selection(notes: input.notes, errors: input.errors, nestedInputs: input.nestedInputs)
+    let given = evidence.flatMap(\.containers)
+    let grouping = AppGrouping(
+      containers: input.containers, keychains: given.filter { $0.kind == .keychain }, wanted: audit.apps,
+      bundles: BundleIndex(given + input.containers))
+    var selection = Selection(
+      notes: input.notes, warnings: input.warnings, errors: input.errors, nestedInputs: input.nestedInputs)
     selection.knownIDs = Set(input.containers.filter { $0.kind != .folder && $0.kind != .file }.map(\.id))
     selection.matchedApps = selection.knownIDs.intersection(audit.apps)
     guard audit.apps.isEmpty || !selection.matchedApps.isEmpty else { return selection }
-    let own = input.containers.filter { audit.apps.isEmpty || isWanted($0, apps: audit.apps) }
-    let others = input.containers.filter {
-      !audit.apps.isEmpty && !isWanted($0, apps: audit.apps) && (audit.searchesEverywhere || $0.concernsEveryApp)
-    }
-    if input.containers.contains(where: { $0.kind == .group }), audit.apps.contains(where: grouping.goesByName) {
-      selection.notes.append("The app's groups were picked by name (--evidence APP.ipa, or another --app GROUP).")
-    }
-    let counts = Dictionary(grouping: own, by: \.kind).mapValues(\.count)
+
+    let choice =
+      audit.apps.isEmpty
+      ? AppChoice(all: input.containers)
+      : AppChoice(input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere)
+    let counts = Dictionary(grouping: choice.own, by: \.kind).mapValues(\.count)
     func target(_ container: Container, isOutside: Bool, input name: String) -> AuditTarget {
-      let isAlone = container.kind == .folder ? own.count == 1 : counts[container.kind] == 1
+      let isAlone = container.kind == .folder ? choice.own.count == 1 : counts[container.kind] == 1
       return AuditTarget(
         container: container, inputName: name, isOutsideApp: isOutside, isAlone: isAlone && !isOutside,
         grouping: grouping
       )
     }
+    selection.notes += choice.notes
     selection.targets =
-      own.map { target($0, isOutside: $0.kind == .system, input: path) }
-      + others.map { target($0, isOutside: true, input: path) }
+      choice.own.map { target($0, isOutside: $0.kind == .system, input: path) }
+      + choice.outside.map { target($0, isOutside: true, input: path) }
 
-    let apps = own.filter { $0.kind == .app }
-    // An unnamed copy could be any app's, so a dump that the tester picked for it is taken whole.
-    let takesAll = apps.allSatisfy(\.isAnonymous)
+    let apps = choice.own.filter { $0.kind == .app }
     for source in evidence {
-      for items in source.containers where items.kind == .keychain {
-        let isOwn = isWanted(items, apps: apps.map(\.id)) || (takesAll && items.origin != .backup)
-        guard isOwn || items.concernsEveryApp else { continue }
-        if isOwn && items.origin != .backup { source.noteMatch() }
-        selection.targets.append(target(items, isOutside: false, input: source.name))
-      }
+      let items = AppChoice(keychainOf: source, for: apps, grouping: grouping, isOnlyInput: audit.inputs.count == 1)
+      selection.notes += items.notes
+      selection.warnings += items.warnings
+      selection.targets +=
+        items.own.map { target($0, isOutside: false, input: source.name) }
+        + items.outside.map { target($0, isOutside: true, input: source.name) }
     }
+    selection.targets.append(target(input.remainder, isOutside: false, input: path))
     return selection
   }
 

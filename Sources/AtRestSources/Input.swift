@@ -23,6 +23,9 @@ package struct Input: Sendable {
   /// As the tester wrote it.
   package let name: String
   package private(set) var containers: [Container] = []
+  /// All that is in none of the containers, such as an archive's headers.
+  package private(set) var remainder = Container(remainder: .nothing, paths: [])
+  package private(set) var warnings: [String] = []
   /// What this kind of input cannot show.
   package private(set) var notes: [String] = []
   /// The parts that could not be opened, where others could.
@@ -47,7 +50,7 @@ package struct Input: Sendable {
           return archive.containers.contains(where: \.belongsToApp) || !archive.errors.isEmpty
         }
       case .file(let entry):
-        try open(entry, of: node, at: resolved, options: options)
+        try open(InputFile(node, entry: entry, name: path, hostPath: resolved), options: options)
       case .other:
         throw ReadError(.unreadable, "not a regular file or a folder")
       }
@@ -65,8 +68,23 @@ package struct Input: Sendable {
     return paths.filter { seen.insert((try? HostPath($0).resolved()) ?? $0).inserted }
   }
 
+  private mutating func open(_ file: InputFile, options: InputOptions) throws {
+    for source in SourceRegistry.files {
+      guard let opened = try source.open(file, options: options) else { continue }
+      warnings = opened.warnings
+      switch opened.content {
+      case .tree(let root, let problems):
+        search(root, problems: problems, remainder: opened.remainder, options: options)
+      case .containers(let found):
+        containers = found
+        remainder = Container(remainder: opened.remainder, paths: [])
+      }
+      return
+    }
+  }
+
   private mutating func search(
-    _ root: Node, problems: [(path: String, error: ReadError)] = [], options: InputOptions,
+    _ root: Node, problems: [SourceProblem] = [], remainder: Remainder = .nothing, options: InputOptions,
     isNestedInput: @escaping (String) -> Bool = { _ in false }
   ) {
     let finder = ContainerFinder(
@@ -74,33 +92,17 @@ package struct Input: Sendable {
     (containers, notes) = (finder.containers, finder.notes)
     errors = finder.failures.map { "\(name.appendingPath($0.path)): \($0.error)" }
     nestedInputs = finder.nestedInputs.map(name.appendingPath)
+    self.remainder = Container(remainder: remainder, paths: finder.loosePaths)
   }
+}
 
-  private mutating func open(_ entry: Entry, of file: Node, at path: String, options: InputOptions) throws {
+extension InputFile {
+  fileprivate init(_ node: Node, entry: Entry, name: String, hostPath: String) throws {
     guard case .seekable(let source) = try entry.open() else { throw ReadError(.unreadable, "not a regular file") }
     let head = try entry.head(4096)
-    defer { withExtendedLifetime(head) {} }
-    let archive =
-      ZipArchive.hasSignature(head.bytes)
-      ? try ZipTree.read(source, name: file.name) : try TarTree.read(source, name: file.name, limits: options.limits)
-    if let archive {
-      search(archive.root, problems: archive.problems, options: options)
-    } else if KeychainDump.recognizes(head: head.bytes),
-      let dump = try KeychainDump(toolOutput: entry.contents(), fileName: name)
-    {
-      containers = dump.containers(path: file.name, root: "", origin: .copy)
-    } else {
-      containers = [Self.container(forFile: file, at: path)]
-    }
-  }
-
-  /// A single file comes with the sidecars that lie beside it.
-  private static func container(forFile file: Node, at path: String) -> Container {
-    let sidecars = FormatRegistry.standard.sidecarSuffixes.compactMap { suffix in
-      let sidecar = HostPath(path + suffix)
-      return (try? sidecar.status()).map { _ in Node(name: file.name + suffix, at: sidecar) }
-    }
-    return Container(id: file.name, kind: .file, root: "") { _ in .folder(named: file.name, [file] + sidecars) }
+    self.init(
+      node: node, entry: entry, source: source, head: withExtendedLifetime(head) { head.bytes.array }, name: name,
+      hostPath: hostPath)
   }
 }
 

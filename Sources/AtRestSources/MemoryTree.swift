@@ -21,6 +21,13 @@ package struct MemoryTree {
       return branch
     }
 
+    /// An archive may list a folder twice, with other attributes each time.
+    func set(_ new: Node) {
+      let earlier = node?.annotations
+      node = new
+      node?.addAnnotations(earlier)
+    }
+
     func node(named name: String) -> Node {
       var node = node ?? .folder(named: name, [])
       node.name = name
@@ -43,11 +50,11 @@ package struct MemoryTree {
       parts = parts[..<Self.deepestPath] + [parts[Self.deepestPath...].joined(separator: "/")]
     }
     guard let name = parts.popLast() else {
-      if node.isFolder { root.node = node } else { root.append("(unnamed)").node = node }
+      (node.isFolder ? root : root.append("(unnamed)")).set(node)
       return
     }
     let parent = parts.reduce(root) { $0.folder($1) }
-    (node.isFolder ? parent.folder(name) : parent.append(name)).node = node
+    (node.isFolder ? parent.folder(name) : parent.append(name)).set(node)
   }
 
   package func add(_ entry: Entry) { add(Node(name: entry.name, kind: .file(entry)), at: entry.path) }

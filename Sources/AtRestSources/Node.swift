@@ -36,6 +36,11 @@ package struct Node: Sendable {
     path.pathParts.reduce(Optional(self)) { node, name in (try? node?.children())?[name] }
   }
 
+  mutating func addAnnotations(_ more: (@Sendable () throws -> [Annotation])?) {
+    guard let more else { return }
+    annotations = { [annotations] in try (annotations?() ?? []) + more() }
+  }
+
   /// The same folder with other content.
   func with(children: [Node]) -> Node {
     Node(name: name, kind: .folder { children }, facts: facts, annotations: annotations)
@@ -48,4 +53,11 @@ package struct Node: Sendable {
 
 extension [Node] {
   subscript(name: String) -> Node? { first { $0.name == name } }
+
+  /// An archive can hold a name twice, and only the first is left out.
+  func without(_ node: Node) -> [Node] {
+    var rest = self
+    if let index = firstIndex(where: { $0.name == node.name }) { rest.remove(at: index) }
+    return rest
+  }
 }

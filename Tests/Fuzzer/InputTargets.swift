@@ -40,7 +40,9 @@ private func listArchive(_ bytes: [UInt8]) throws {
   let tree =
     bytes.withBytes(ZipArchive.hasSignature)
     ? try ZipTree.read(source, name: "input") : try TarTree.read(source, name: "input", limits: .fuzzing)
-  if let tree { list(tree.root.applyingAppleDouble()) }
+  guard let tree else { return }
+  list(tree.root.applyingAppleDouble())
+  for piece in try tree.remainder.pieces() { _ = try piece.head(1 << 20) }
 }
 
 private func listBackup(_ files: [(path: String, bytes: [UInt8])]) throws {

@@ -4,10 +4,15 @@ import Testing
 /// Baselines and config files hold fingerprints, so a change to one turns a known finding into a new one.
 @Suite struct FingerprintTests {
   @Test func everyFormatKeepsItsFingerprints() throws {
-    let current = Set(try BuiltInputs.everyFormat().audit().findings.map(\.fingerprint))
-    let frozen = try Release.text("fingerprints.tsv").split(separator: "\n")
+    let findings = try BuiltInputs.everyFormat().audit().findings
+    let frozen = Set(try Release.text("fingerprints.tsv").split(separator: "\n").map { String($0.prefix(32)) })
     #expect(frozen.count > 70)
-    #expect(frozen.filter { !current.contains(String($0.prefix(32))) } == [])
+    let moved = frozen.subtracting(findings.map(\.fingerprint))
+    #expect(moved.subtracting(findings.flatMap(\.formerFingerprints)) == [])
+    // Only a row with a name of its own has a finer identity.
+    let finer = findings.filter { !moved.isDisjoint(with: $0.formerFingerprints) }.map(\.location)
+    #expect(finer.count == 2)
+    #expect(finer.allSatisfy { $0.contains("users (ann)") || $0.contains("_default (user)") })
   }
 
   @Test func coarsePlacesAreNotNewAgainstTheirBaseline() throws {

@@ -51,8 +51,9 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
     tar.addPipe("pipe")
     tar.addSparse("holes", size: 9, extents: [(1, [1, 2]), (6, [3])])
     let source = MemorySource(wrapped(tar.bytes, in: wrapping))
-    let (root, problems) = try #require(
+    let tree = try #require(
       try TarTree.read(source, name: "t", capacity: .init(cacheBytes: capacity, memberBytes: capacity)))
+    let (root, problems) = (tree.root, tree.problems)
     #expect(problems.isEmpty)
     #expect(try root.children().map(\.name) == ["a", "cé", "hard", "soft", "pipe", "holes"])
     #expect(content("holes", in: root) == [0, 1, 2, 0, 0, 0, 3, 0, 0])
@@ -73,7 +74,8 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
     tar.add("a", "whole".bytes)
     tar.add("b", data(1))
     let source = MemorySource(wrapped(Array(tar.bytes.prefix(1536 + 700)), in: wrapping))
-    let (root, problems) = try #require(try TarTree.read(source, name: "t"))
+    let tree = try #require(try TarTree.read(source, name: "t"))
+    let (root, problems) = (tree.root, tree.problems)
     #expect(content("a", in: root) == "whole".bytes)
     #expect(content("b", in: root) == Array(data(1).prefix(700)))
     #expect(root.descendant("a")?.facts() == FileFacts())
@@ -85,7 +87,8 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
     for name in ["a", "b", "c"] { tar.add(name, name.bytes) }
     var bytes = tar.bytes
     bytes[1024] = 0x7A
-    let (root, problems) = try #require(try TarTree.read(MemorySource(bytes), name: "t"))
+    let tree = try #require(try TarTree.read(MemorySource(bytes), name: "t"))
+    let (root, problems) = (tree.root, tree.problems)
     #expect(try root.children().map(\.name) == ["a", "c"])
     #expect(problems.map(\.error.reason) == [.unreadable])
   }
@@ -95,7 +98,8 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
     tar.addSparse("holes", size: 1 << 60, extents: [(1 << 50, [7])])
     tar.add("zeros", data(0, size: 1 << 20))
     (limits.decodedBytesFloor, limits.expansionRatio) = (100_000, 1)
-    let (root, problems) = try #require(try TarTree.read(MemorySource(tar.bytes.gzipped), name: "t", limits: limits))
+    let tree = try #require(try TarTree.read(MemorySource(tar.bytes.gzipped), name: "t", limits: limits))
+    let (root, problems) = (tree.root, tree.problems)
     #expect(content("holes", in: root) == [7])
     #expect(problems.map(\.path) == ["holes", ""])
     #expect(problems.map(\.error.reason) == [.limit, .limit])

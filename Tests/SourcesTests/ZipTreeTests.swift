@@ -9,8 +9,8 @@ import Testing
   private let excluded = FileFacts.BackupFlag.excluded.rawValue
 
   private func read(_ bytes: [UInt8]) throws -> (root: Node, problems: [String]) {
-    let (root, problems) = try ZipTree.read(MemorySource(FuzzCorpus.add(bytes, as: "archive-input")), name: "dump.zip")
-    return (root, problems.map { "\($0.path): \($0.error.reason)" })
+    let tree = try ZipTree.read(MemorySource(FuzzCorpus.add(bytes, as: "archive-input")), name: "dump.zip")
+    return (tree.root, tree.problems.map { "\($0.path): \($0.error.reason)" })
   }
 
   private func text(_ text: String) -> [UInt8] { [0xD9, UInt8(text.utf8.count)] + text.bytes }

@@ -37,5 +37,7 @@ package final class DecompressingStream: ByteStream {
     _ = try archive.nextHeader()
   }
 
+  package var consumedCount: Int { archive.consumedCount }
+
   package func read(into buffer: MutableBytes) throws -> Int { try archive.read(into: buffer) }
 }

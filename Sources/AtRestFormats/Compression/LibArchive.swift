@@ -53,6 +53,9 @@ final class LibArchive: ByteStream {
   /// How much of a tar has been parsed.
   var offset: Int { Int(clamping: archive_filter_bytes(handle, 0)) }
 
+  /// How much of the input a decompressor has used.
+  var consumedCount: Int { Int(clamping: archive_filter_bytes(handle, -1)) }
+
   func nextHeader() throws -> Header {
     if let failure { throw failure }
     let outerLocale = uselocale(Self.utf8Locale)

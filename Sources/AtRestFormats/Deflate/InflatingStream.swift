@@ -11,6 +11,9 @@ package final class InflatingStream: ByteStream {
   private var status = Inflater.Status.wantsMore
   /// The input that has been fetched but not used. After the end, it is what follows the compressed data.
   package private(set) var unread: Bytes
+  package private(set) var consumedCount = 0
+  /// Told the offset in the input of each gzip member after the first.
+  package var onNextMember: ((Int) -> Void)?
 
   package init(_ framing: Inflater.Framing, from stream: any ByteStream) {
     self.framing = framing
@@ -35,15 +38,25 @@ package final class InflatingStream: ByteStream {
       case .finished:
         guard framing == .gzip, GzipReader.hasSignature(unread) else { return 0 }
         inflater.reset()
+        onNextMember?(consumedCount)
       case .wantsMore:
         break
       }
       let step = inflater.inflate(unread, into: buffer)
       (unread, status) = (unread.from(step.consumed), step.status)
+      consumedCount += step.consumed
       if step.produced > 0 { return step.produced }
       if step.consumed == 0 && status == .wantsMore { throw ReadError.damaged("the compressed data is cut short") }
     }
     return 0
+  }
+
+  /// Reads what follows the compressed data, once that has ended.
+  func readTrailing(into buffer: MutableBytes) throws -> Int {
+    if unread.isEmpty { try fetch() }
+    let count = buffer.copy(from: unread)
+    unread = unread.from(count)
+    return count
   }
 
   private func fetch() throws {

@@ -4,8 +4,6 @@ import AtRestSupport
 enum SQLCipherAppearance {
   private static let blockSize = 512
   private static let sampleSize = 4096
-  /// Chi-squared over 256 byte values, which random bytes exceed about once in a hundred million files.
-  private static let mostUnevenness = 400
   private static let framesToSample = 8
   private static let databaseExtensions = [".db", ".db3", ".sqlite", ".sqlite3", ".sqlcipher"]
   /// Formats that can look random almost from their first byte.
@@ -23,12 +21,12 @@ enum SQLCipherAppearance {
     let (bytes, size) = (probe.bytes, probe.isComplete ? probe.bytes.count : store.main.size)
     // A file that was cut short needs something else to say that it is a database.
     guard size >= blockSize, size % 1024 == 0 || isNamedLikeDatabase(store) else { return false }
-    return looksRandom(bytes.upTo(blockSize)) && looksRandom(bytes.upTo(sampleSize)) && !hasOtherSignature(bytes)
+    return bytes.upTo(blockSize).looksRandom && bytes.upTo(sampleSize).looksRandom && !hasOtherSignature(bytes)
   }
 
   /// A first page that starts as in plain SQLite, with room for an IV and an HMAC, and goes on in ciphertext.
   static func hasPlainHeader(_ page: Bytes) -> Bool {
-    page.starts(with: SQLiteImage.magic) && page[20] >= 48 && looksRandom(page.slice(128, blockSize))
+    page.starts(with: SQLiteImage.magic) && page[20] >= 48 && page.slice(128, blockSize).looksRandom
   }
 
   /// A write-ahead log whose frames hold ciphertext.
@@ -39,7 +37,7 @@ enum SQLCipherAppearance {
     for start in starts.prefix(framesToSample) {
       let page = bytes.from(start + WriteAheadLog.frameHeaderSize).upTo(blockSize)
       guard page.count == blockSize, !page.isAllZeros else { break }
-      guard looksRandom(page) || hasPlainHeader(page) else { return false }
+      guard page.looksRandom || hasPlainHeader(page) else { return false }
       // A plain page full of compressed data looks random too, but starts with its type or a page number.
       if ![0, 2, 5, 10, 13].contains(page[0]) { hasImpossiblePage = true }
     }
@@ -55,18 +53,5 @@ enum SQLCipherAppearance {
     otherSignatures.contains { bytes.starts(with: $0) } || otherBinarySignatures.contains(bytes.uint32(at: 0) >> 8)
       || bytes.from(4).starts(with: "ftyp") || UndecodedFormat.all.contains { $0.matches(bytes, isGuess: false) }
       || BinaryKey(bytes) != nil
-  }
-
-  /// Whether all byte values are about equally common. Blank blocks, which are unused pages, do not count.
-  private static func looksRandom(_ bytes: Bytes) -> Bool {
-    var counts = [Int](repeating: 0, count: 256)
-    var total = 0
-    for start in stride(from: 0, to: bytes.count, by: blockSize) {
-      let block = bytes.slice(start, start + blockSize)
-      guard !block.isAllZeros else { continue }
-      for byte in block { counts[Int(byte)] += 1 }
-      total += block.count
-    }
-    return total >= 256 && 256 * counts.reduce(0) { $0 + $1 * $1 } / total - total <= mostUnevenness
   }
 }

@@ -57,7 +57,7 @@ package struct TarMember: Sendable {
     entry { [dataOffset, storedSize] in .seekable(SourceSlice(of: archive, start: dataOffset, count: storedSize)) }
   }
 
-  private static func normalized(_ name: String) -> String {
+  static func normalized(_ name: String) -> String {
     name.pathParts.filter { $0 != "." }.joined(separator: "/")
   }
 }

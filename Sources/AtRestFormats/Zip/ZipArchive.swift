@@ -2,8 +2,8 @@ import AtRestSupport
 
 /// A zip archive. It keeps no list of its members, so one of any size takes little memory.
 package struct ZipArchive: Sendable {
-  private let source: any ByteSource
-  private let directory: ZipDirectory?
+  let source: any ByteSource
+  let directory: ZipDirectory?
 
   /// Throws `damaged` if the source has neither a zip's start nor its directory.
   package init(source: any ByteSource) throws {

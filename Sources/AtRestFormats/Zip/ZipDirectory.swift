@@ -11,6 +11,7 @@ struct ZipDirectory: Sendable {
   private static let unixHosts: [UInt8] = [3, 19]
 
   let comment: [UInt8]
+  let commentOffset: Int
   /// How many bytes were put in front of the archive without its offsets being adjusted.
   let shift: Int
   private let range: Range<Int>
@@ -54,6 +55,7 @@ struct ZipDirectory: Sendable {
     }
     guard let start else { return nil }
     comment = end.slice(Self.endSize, Self.endSize + end.zip16Number(at: 20)).array
+    commentOffset = position + Self.endSize
     (shift, range, declaredCount) = (start - offset, start..<start + size, count)
   }
 
@@ -76,7 +78,8 @@ struct ZipDirectory: Sendable {
       header.offset += shift
       let member = ZipMember(
         name: record.slice(ZipHeader.centralSize, nameEnd), extraFields: extraFields, comment: record.from(extraEnd),
-        unixMode: Self.unixHosts.contains(record[5]) ? record.zip16Number(at: 40) : nil, header: header, source: source)
+        unixMode: Self.unixHosts.contains(record[5]) ? record.zip16Number(at: 40) : nil, header: header,
+        directoryOffset: position, source: source)
       try body(member, header.offset)
       position += length
       count += 1

@@ -18,10 +18,23 @@ extension ZipHeader {
     case 8 where compressedSize == 0 && size == 0:
       return .seekable(data)
     case 8:
-      return .sequential(checked(InflatingStream(.raw, from: SourceStream(data))))
+      return .sequential(checked(inflating(data)))
     default:
       let name = Self.methodNames[method] ?? "method \(method)"
       throw ReadError(.unsupported, "a zip member is compressed with \(name) (unpack the archive first)")
+    }
+  }
+
+  /// Bytes between the end of the deflate stream and the member's declared end come last, so that they are searched.
+  private func inflating(_ data: SourceSlice) -> any ByteStream {
+    let stream = InflatingStream(.raw, from: SourceStream(data))
+    guard checksum != nil else { return stream }
+    var hasEnded = false
+    return ClosureStream { buffer in
+      let count = hasEnded ? 0 : try stream.read(into: buffer)
+      guard count == 0, buffer.count > 0 else { return count }
+      hasEnded = true
+      return try stream.readTrailing(into: buffer)
     }
   }
 

@@ -16,10 +16,15 @@ package struct ZipMember: Sendable {
   package let kind: Kind
   package let comment: [UInt8]
   private let extraFields: [UInt8]
-  private let header: ZipHeader
+  let header: ZipHeader
+  /// Where the directory lists it. Nil if it was recovered.
+  let directoryOffset: Int?
   private let source: any ByteSource
 
-  init(name: Bytes, extraFields: Bytes, comment: Bytes, unixMode: Int?, header: ZipHeader, source: any ByteSource) {
+  init(
+    name: Bytes, extraFields: Bytes, comment: Bytes, unixMode: Int?, header: ZipHeader, directoryOffset: Int?,
+    source: any ByteSource
+  ) {
     let name = ZipName(name, extraFields: extraFields, isFromUnix: unixMode != nil)
     let type = (unixMode ?? 0) & 0o170000
     // Whatever has content is no folder, or a name could hide it.
@@ -29,6 +34,7 @@ package struct ZipMember: Sendable {
     self.comment = comment.array
     self.extraFields = extraFields.array
     self.header = header
+    self.directoryOffset = directoryOffset
     self.source = source
   }
 

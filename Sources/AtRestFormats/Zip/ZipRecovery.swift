@@ -49,7 +49,7 @@ struct ZipRecovery {
     let record = try window.bytes(at: offset, count: length)
     let member = ZipMember(
       name: record.slice(ZipHeader.localSize, nameEnd), extraFields: record.from(nameEnd), comment: .empty,
-      unixMode: nil, header: header, source: source)
+      unixMode: nil, header: header, directoryOffset: nil, source: source)
     return (member, next)
   }
 

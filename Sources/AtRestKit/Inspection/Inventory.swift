@@ -21,7 +21,8 @@ package struct Inventory: Sendable {
   /// Lists the first input of an audit, with its evidence and its choice of apps.
   package init(of audit: Audit, hashing: Bool) throws {
     let scope = try AuditScope(audit)
-    for target in try scope.targets(in: audit.inputs[0]) where target.container.kind != .keychain {
+    for target in try scope.targets(in: audit.inputs[0]) where ![.keychain, .remainder].contains(target.container.kind)
+    {
       let (container, evidence) = (target.container, scope.evidence(for: target))
       let listing = evidence.listing
       let judge = ExposureJudge(container: container, evidence: evidence)

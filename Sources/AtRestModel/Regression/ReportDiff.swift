@@ -35,12 +35,18 @@ extension Report {
 
 extension Finding {
   fileprivate func isWorse(than old: Finding) -> Bool {
+    if wasMisrated(in: old) { return false }
     if severity > old.severity { return true }
     if backup.status == .included && old.backup.status != .included { return true }
     if fileSharing == true && old.fileSharing != true { return true }
     if protection.class != .unknown && protection.strength < old.protection.strength { return true }
     if concerns.contains(.signedOut) && !old.concerns.contains(.signedOut) { return true }
     return old.concerns.having(.shields).contains { !concerns.contains($0) && !mayHaveLacked($0, in: old) }
+  }
+
+  /// Release 0.1.0 took live data that spans values for deleted, so its entry says nothing of how exposed that was.
+  private func wasMisrated(in old: Finding) -> Bool {
+    old.fingerprintVersion == 1 && old.state == .deleted && trail.contains { $0.format == "live-span" }
   }
 
   /// Release 0.1.0 called a finding a hash although some of its copies, live or deleted, were plain.

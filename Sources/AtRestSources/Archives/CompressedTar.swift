@@ -41,9 +41,10 @@ final class CompressedTar: @unchecked Sendable {
   }
 
   /// The first pass, which also fills the cache. It must end before any member is opened.
-  func list(_ stream: any ByteStream, _ body: (TarMember) throws -> Void) throws {
+  func list(_ stream: any ByteStream, started: (TarMember) throws -> Void, listed: (TarMember) throws -> Void) throws {
     var kept: (buffer: ByteBuffer, reserve: MemberCache.Reserve?)?
     try TarArchive.forEachMember(in: .sequential(stream)) { member, data in
+      try started(member)
       let size = member.storedSize
       guard member.kind == .file, size > 0, size <= capacity.memberBytes else { return }
       let reserve = MemberCache.Reserve(path: member.path).flatMap { cache.hasShare(in: $0, for: size) ? $0 : nil }
@@ -57,7 +58,7 @@ final class CompressedTar: @unchecked Sendable {
       }
       ranges.append(member.dataOffset..<member.dataOffset + member.storedSize)
       wasOpened.append(false)
-      try body(member)
+      try listed(member)
     }
   }
 

@@ -7,7 +7,7 @@ struct TarListing {
 
   /// How much more the archive may claim than it stores: holes, the content of hard links, and long names.
   private(set) var allowance: Int
-  var problems: [TarTree.Problem] = []
+  var problems: [SourceProblem] = []
   private var items: [(path: String, kind: Node.Kind, facts: FileFacts, annotations: [Annotation])] = []
   private var latestByPath: [String: Int] = [:]
   private var hasAttributes = false

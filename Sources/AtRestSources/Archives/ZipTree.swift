@@ -2,10 +2,8 @@ import AtRestFormats
 
 /// A zip archive as a tree, with what GrayKey and Cellebrite record about each member. Nothing is unpacked.
 enum ZipTree {
-  /// Throws if the source is no zip or cannot be read. A problem of the whole archive has an empty path.
-  static func read(
-    _ source: any ByteSource, name: String
-  ) throws -> (root: Node, problems: [(path: String, error: ReadError)]) {
+  /// Throws if the source is no zip or cannot be read.
+  static func read(_ source: any ByteSource, name: String) throws -> ArchiveTree {
     let archive = try ZipArchive(source: source)
     let metadata = try CLBXMetadata(archive, size: source.size)
     var problems = metadata?.problems ?? []
@@ -30,8 +28,15 @@ enum ZipTree {
       builder.add(kind, at: path, facts: facts, entry: absent)
     }
     var root = builder.tree.root(named: name)
-    if case let comment = archive.comment, !comment.isEmpty { root.annotations = { [.zipComment(comment)] } }
-    return (root, problems)
+    if case let comment = archive.comment, !comment.isEmpty { root.addAnnotations { [.zipComment(comment)] } }
+    let remainder = Remainder {
+      let rest = try ZipRemainder(of: archive)
+      return [
+        Entry(path: "zip headers and padding", ranges: rest.loose) { .seekable(source) },
+        Entry(path: "unlisted zip members", ranges: rest.unlisted) { .seekable(source) },
+      ]
+    }
+    return ArchiveTree(root: root, problems: problems, remainder: remainder)
   }
 
   private struct Builder {

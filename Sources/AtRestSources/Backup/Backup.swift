@@ -11,32 +11,27 @@ final class Backup: Sendable {
 
   private static let keychainFile = (domain: "KeychainDomain", path: "keychain-backup.plist")
 
+  private let folder: Node
   private let children: [Node]
   private let path: String
   private let manifest: BackupManifest?
-  /// Nil unless the files are ciphertext.
-  private let fileKeys: ClassKeys?
+  /// Whether the manifest, and so every file, is ciphertext.
+  private let isSealed: Bool
   /// Also there for a backup that another tool decrypted, if its password is known: its keychain items are still sealed.
-  private let keychainKeys: ClassKeys?
+  private let keys: ClassKeys?
   private let manifestEntry: Entry?
   /// By the name of a folder of hashed files, or "" for the top.
-  private let contentFolders = Mutex([String: [String: Entry]]())
+  private let contentFolders = Mutex([String: [String: Node]]())
 
   /// Nil if the folder is no backup. Throws if it is one that cannot be opened.
-  init?(_ children: [Node], path: String, options: InputOptions) throws {
+  init?(_ folder: Node, children: [Node], path: String, options: InputOptions) throws {
     let index = children["Manifest.db"]?.entry
     let hasCompanion = children.contains {
-      $0.name == "Manifest.plist" || $0.name == "Status.plist" || Self.isContent($0)
+      $0.name == "Manifest.plist" || $0.name == "Status.plist" || BackupFolder.isHashed($0)
     }
     let isLayout = BackupDomain.isLayout(children)
-    guard (index != nil && hasCompanion) || isLayout else {
-      // As a plain folder, its ciphertext would be searched and found clean.
-      if children.contains(where: Self.isContent), children["Manifest.plist"]?.propertyList?.bool("IsEncrypted") == true
-      {
-        throw ReadError(.missing, "an encrypted backup without its Manifest.db, which holds the keys of its files")
-      }
-      return nil
-    }
+    guard (index != nil && hasCompanion) || isLayout else { return nil }
+    self.folder = folder
     self.children = children
     self.path = path
     let description = children["Manifest.plist"]?.propertyList
@@ -53,16 +48,16 @@ final class Backup: Sendable {
         throw ReadError.damaged("Manifest.db's key does not unwrap")
       }
       index.open = { [open = index.open] in try open().decrypted(with: key) {} }
-      (fileKeys, keychainKeys, manifestEntry) = (keys, keys, index)
+      (isSealed, self.keys, manifestEntry) = (true, keys, index)
     } else {
       let claimsEncryption = keybag != nil && description?.bool("IsEncrypted") == true
       guard !claimsEncryption || manifestKey != nil || isLayout else {
         throw ReadError(.unsupported, "an encrypted backup from iOS 10.0 or 10.1, which is not supported")
       }
-      (fileKeys, manifestEntry) = (nil, index)
-      keychainKeys = claimsEncryption && options.unlocker.hasPassword ? try unlock() : nil
+      (isSealed, manifestEntry) = (false, index)
+      keys = claimsEncryption && options.unlocker.hasPassword ? try unlock() : nil
     }
-    let sidecars = fileKeys == nil ? children.filter { $0.name.hasPrefix("Manifest.db-") }.compactMap(\.entry) : []
+    let sidecars = !isSealed ? children.filter { $0.name.hasPrefix("Manifest.db-") }.compactMap(\.entry) : []
     do {
       manifest = try manifestEntry.flatMap { entry in
         try FileSet([entry] + sidecars).store(at: entry.path).map { try BackupManifest($0, limits: options.limits) }
@@ -72,18 +67,8 @@ final class Backup: Sendable {
     }
   }
 
-  private static func isContent(_ node: Node) -> Bool {
-    node.name.utf8.count == (node.isFolder ? 2 : 40) && node.name.utf8.allSatisfy(\.isHexDigit)
-  }
-
-  var notes: [String] {
-    let state = children["Status.plist"]?.propertyList?.string("SnapshotState")
-    return [Self.note]
-      + (state == nil || state == "finished" ? [] : ["The backup did not finish, so files may be absent."])
-  }
-
   /// The domains, the keychain's items, and last the backup's own files.
-  func containers(named name: String) -> [Container] {
+  func containers() -> [Container] {
     let folders = children.filter { $0.isFolder && BackupDomain.isName($0.name) }.map(\.name)
     let domains = Set((manifest?.domains ?? []) + folders).sorted()
     let containers = domains.map { domain in
@@ -92,8 +77,12 @@ final class Backup: Sendable {
         try self.tree(of: domain, log: log)
       }
     }
-    let ownFiles = Container(id: name, kind: .folder, root: path) { log in try self.ownFiles(domains: domains, log: log)
+    let problems = problems
+    var ownFiles = Container(id: folder.name, kind: .folder, root: path) { log in
+      for problem in problems { log.add(problem.error, at: problem.path) }
+      return try self.ownFiles(domains: domains, log: log)
     }
+    ownFiles.standsForDamagedInput = !problems.isEmpty
     return containers + keychain(in: containers) + [ownFiles]
   }
 
@@ -102,77 +91,74 @@ final class Backup: Sendable {
     let laidOut = children[domain].map { Listing($0) }
     var unlisted = Set(laidOut?.files.entries.map(\.path) ?? [])
     for row in try manifest?.rows(in: domain) ?? [] {
-      let stored = try content(withID: row.fileID) ?? laidOut?.files[row.path]
-      unlisted.remove(row.path)
+      let hashed = try content(withID: row.fileID)
+      let stored = hashed?.entry ?? laidOut?.files[row.path]
+      if hashed == nil { unlisted.remove(row.path) }
       let kind: Node.Kind =
         if stored != nil || row.flags == 1 {
-          .file(entry(for: row, stored: stored, log: log))
+          .file(row.entry(stored: stored, keys: keys, isSealed: isSealed, log: log))
         } else {
           row.flags == 2 ? .folder { [] } : .other
         }
-      tree.add(
-        Node(name: "", kind: kind) { [protection = row.protection] in FileFacts(protection: protection) }, at: row.path)
+      var node = Node(name: "", kind: kind) { [protection = row.protection] in FileFacts(protection: protection) }
+      node.annotations = hashed?.annotations
+      tree.add(node, at: row.path)
     }
     for entry in laidOut?.files.entries ?? [] where unlisted.contains(entry.path) { tree.add(entry) }
     for problem in laidOut?.problems ?? [] { log.add(problem.error, at: problem.path) }
     return tree.root(named: domain)
   }
 
-  private func entry(for row: BackupManifest.Row, stored: Entry?, log: ListingLog) -> Entry {
-    guard var entry = stored else {
-      if row.size == 0 { return Entry(path: row.path, bytes: []) }
-      return Entry(path: row.path, size: 0) {
-        throw ReadError(.missing, "the manifest lists it, but its file is not there")
-      }
-    }
-    let padding = fileKeys == nil ? 0...0 : 0...AES.blockSize
-    if let size = row.size, !padding.contains(entry.size &- size) {
-      log.note("The manifest has the wrong size for some files, as is usual for databases. Each was read whole.")
-    }
-    guard let fileKeys, entry.size > 0 else { return entry }
-    entry.open = { [open = entry.open, wrapped = row.wrappedKey, path = row.path] in
-      // Not `encrypted`: with the right password every file should open, so this must not pass as a clean result.
-      guard let key = wrapped.flatMap(fileKeys.fileKey) else { throw ReadError(.unreadable, "its key does not unwrap") }
-      return try open().decrypted(with: key) {
-        log.add(.damaged("its padding is invalid after decryption, so it may be cut short"), at: path)
-      }
-    }
-    return entry
-  }
-
   /// Only names that a folder's listing gave are opened, so an id cannot lead anywhere else.
-  private func content(withID id: String) throws -> Entry? {
+  private func content(withID id: String) throws -> Node? {
     try [String(id.prefix(2)), ""].lazy.compactMap { try self.contentFolder($0)[id] }.first
   }
 
-  private func contentFolder(_ name: String) throws -> [String: Entry] {
+  private func contentFolder(_ name: String) throws -> [String: Node] {
     if let known = contentFolders.withLock({ $0[name] }) { return known }
     let nodes = name.isEmpty ? children : try children[name]?.children() ?? []
-    let entries = nodes.filter(Self.isContent).compactMap { node in node.entry.map { (node.name, $0) } }
-    let byID = Dictionary(entries) { first, _ in first }
+    let files = nodes.filter { $0.entry != nil && BackupFolder.isHashed($0) }
+    let byID = Dictionary(files.map { ($0.name, $0) }) { first, _ in first }
     contentFolders.withLock { $0[name] = byID }
     return byID
   }
 
-  /// The manifest, the property lists, and any content that no row accounts for.
-  private func ownFiles(domains: [String], log: ListingLog) throws -> Node {
+  /// What may have cost any domain some of its files.
+  private var problems: [SourceProblem] {
+    var problems: [SourceProblem] = BackupFolder(children).interruption.map { [(".", $0)] } ?? []
     if let damage = manifest?.damage {
-      log.add(ReadError(.unreadable, "some of its rows are lost: \(damage)"), at: "Manifest.db")
+      problems.append(("Manifest.db", ReadError(.unreadable, "some of its rows are lost: \(damage)")))
     }
     if let count = manifest?.unusableRows, count > 0 {
-      log.add(.damaged("rows without a domain or a path: \(count)"), at: "Manifest.db")
+      problems.append(("Manifest.db", .damaged("rows without a domain or a path: \(count)")))
     }
+    return problems
+  }
+
+  /// The manifest, the property lists, and any content that no row accounts for.
+  private func ownFiles(domains: [String], log: ListingLog) throws -> Node {
     let listed = (try? manifest?.fileIDs()) ?? []
-    let rest = try children.filter { !domains.contains($0.name) && !listed.contains($0.name) }.map { node in
-      if node.name == "Manifest.db", let manifestEntry { return Node(name: node.name, kind: .file(manifestEntry)) }
-      guard node.isFolder, Self.isContent(node) else { return node }
-      let strays = try node.children().filter { !listed.contains($0.name) }
-      for stray in strays where fileKeys != nil && Self.isContent(stray) {
-        log.add(ReadError(.encrypted, "the manifest has no key for it"), at: "\(node.name)/\(stray.name)")
+    func unlisted(among nodes: [Node], in folder: String) -> [Node] {
+      var claimed: Set<String> = []
+      // A row reads one file of its name: in the folder of its first two digits, or else at the top.
+      let strays = nodes.filter { node in
+        guard node.entry != nil, BackupFolder.isHashed(node), listed.contains(node.name) else { return true }
+        let home = String(node.name.prefix(2))
+        let isRead = folder.isEmpty ? (try? contentFolder(home))?[node.name] == nil : folder == home
+        return !isRead || !claimed.insert(node.name).inserted
       }
-      return .folder(named: node.name, strays)
+      for stray in strays where isSealed && stray.entry != nil && BackupFolder.isHashed(stray) {
+        log.add(ReadError(.encrypted, "the manifest has no key for it"), at: folder.appendingPath(stray.name))
+      }
+      return strays
     }
-    return .folder(named: "", rest)
+    let rest = try unlisted(among: children, in: "").filter { !($0.isFolder && domains.contains($0.name)) }.map {
+      node in
+      if node.name == "Manifest.db", let manifestEntry { return Node(name: node.name, kind: .file(manifestEntry)) }
+      guard node.isFolder, BackupFolder.isHashed(node) else { return node }
+      return node.with(children: unlisted(among: try node.children(), in: node.name))
+    }
+    return folder.with(children: rest)
   }
 
   private func keychain(in containers: [Container]) -> [Container] {
@@ -182,7 +168,7 @@ final class Backup: Sendable {
     else { return [] }  // If the file cannot be read, its domain's audit says so.
     defer { withExtendedLifetime(bytes) {} }
     do {
-      let dump = try KeychainDump(backupFile: bytes.bytes) { keychainKeys?.byNumber[$0] }
+      let dump = try KeychainDump(backupFile: bytes.bytes) { keys?.byNumber[$0] }
       return dump.containers(path: file, root: container.root, origin: .backup)
     } catch {
       return [.keychain(lacking: [ReadError(error)], path: file, root: container.root)]

@@ -5,7 +5,7 @@ import Foundation
 
 /// A backup's `Manifest.db`. A domain's rows are read only when it is audited.
 final class BackupManifest: @unchecked Sendable {
-  struct Row {
+  struct Row: Sendable {
     let fileID: String
     let path: String
     /// 1 for a file, 2 for a folder, 4 for a symlink.

@@ -11,6 +11,11 @@ package struct Container: Sendable {
     case backupExport
   }
 
+  enum Content: Sendable {
+    case files(@Sendable (ListingLog) throws -> Node)
+    case keychain(KeychainGroup)
+  }
+
   package let id: String
   package let kind: ContainerSummary.Kind
   /// Where it is in the input.
@@ -18,36 +23,41 @@ package struct Container: Sendable {
   package let origin: Origin
   /// Whether `id` is only the folder's name.
   package var isAnonymous = false
-  /// Whether it carries the gaps of a damaged archive, which may have lost files of any container.
+  /// Whether it carries the gaps of a damaged archive or backup, which may have lost files of any container.
   var standsForDamagedInput = false
-  /// For a container of kind `keychain`: its items, and the name of the file that they came from.
-  package var keychain: (path: String, items: [KeychainItem])?
   /// For a container that holds the installed app.
   var bundleFolder: Node?
-  private let tree: @Sendable (ListingLog) throws -> Node
+  let content: Content
 
-  init(
-    id: String, kind: ContainerSummary.Kind, root: String, origin: Origin = .copy,
-    tree: @escaping @Sendable (ListingLog) throws -> Node
-  ) {
-    self.id = id
-    self.kind = kind
-    self.root = root
-    self.origin = origin
-    self.tree = tree
+  package var keychain: KeychainGroup? {
+    if case .keychain(let group) = content { group } else { nil }
   }
 
   /// Walks it. Nothing is kept between calls, so only the containers being audited take memory.
   package func list() -> Listing {
     let log = ListingLog()
-    do {
-      return Listing(try tree(log), log: log)
-    } catch {
-      log.add(ReadError(.unreadable, ReadError(error).description), at: ".")
-      return Listing(.folder(named: id, []), log: log)
+    switch content {
+    case .files(let tree):
+      do {
+        return Listing(try tree(log), log: log)
+      } catch {
+        log.add(ReadError(.unreadable, ReadError(error).description), at: ".")
+      }
+    case .keychain(let group):
+      group.report(to: log)
     }
+    return Listing(.folder(named: id, []), log: log)
   }
 
   /// Whether the path rules for backups apply to it.
   package var belongsToApp: Bool { [.app, .group, .appExtension, .bundle].contains(kind) }
+}
+
+extension Container {
+  init(
+    id: String, kind: ContainerSummary.Kind, root: String, origin: Origin = .copy,
+    tree: @escaping @Sendable (ListingLog) throws -> Node
+  ) {
+    self.init(id: id, kind: kind, root: root, origin: origin, content: .files(tree))
+  }
 }

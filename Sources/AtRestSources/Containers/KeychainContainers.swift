@@ -1,14 +1,37 @@
 import AtRestFormats
 import AtRestModel
 
+/// The keychain items of one access group.
+package struct KeychainGroup: Sendable {
+  /// The file that they came from.
+  package let path: String
+  package var items: [KeychainItem] = []
+  /// Why some items are not among them.
+  var problems: [ReadError] = []
+  /// Where the dump was taken from inside one app: the owners of all its items, which that app can all read.
+  var ownersInOneApp: [String] = []
+
+  package var isFromOneApp: Bool { !ownersInOneApp.isEmpty }
+  var team: String? { items.first?.team }
+
+  func report(to log: ListingLog) {
+    for problem in problems { log.add(problem, at: path) }
+    if !problems.isEmpty {
+      log.note("Keychain items that cannot be read may belong to any app, so a value may be among them.")
+    }
+  }
+}
+
 extension KeychainDump {
-  /// One container for each owner of items, and one that stands for the items that cannot be read.
+  /// One container for each access group, and one that stands for the items that cannot be read.
   func containers(path: String, root: String, origin: Container.Origin) -> [Container] {
-    let byOwner = Dictionary(grouping: items) { $0.owner.isEmpty ? Container.keychainID : $0.owner }
-    let owned = byOwner.sorted { $0.key < $1.key }.map { owner, items in
-      var container = Container(id: owner, kind: .keychain, root: root, origin: origin) { _ in .folder(named: "", []) }
-      container.keychain = (path, items)
-      return container
+    let owners = isFromOneApp ? Set(items.map(\.owner)).sorted() : []
+    let groups = Dictionary(grouping: items, by: \.accessGroup).values
+      .sorted { ($0[0].owner, $0[0].accessGroup) < ($1[0].owner, $1[0].accessGroup) }
+    let owned = groups.map { items in
+      Container(
+        id: items[0].owner.isEmpty ? Container.keychainID : items[0].owner, kind: .keychain, root: root, origin: origin,
+        content: .keychain(KeychainGroup(path: path, items: items, ownersInOneApp: owners)))
     }
     let gaps = unreadable.map { ReadError(.encrypted, "keychain items that \($0.cause): \($0.count)") }
     return owned + (gaps.isEmpty ? [] : [.keychain(lacking: gaps, path: path, root: root)])
@@ -20,10 +43,15 @@ extension Container {
   static let keychainID = "keychain"
 
   static func keychain(lacking problems: [ReadError], path: String, root: String) -> Container {
-    Container(id: keychainID, kind: .keychain, root: root) { log in
-      for problem in problems { log.add(problem, at: path) }
-      log.note("Keychain items that cannot be read may belong to any app, so a value may be among them.")
-      return .folder(named: "", [])
-    }
+    let group = KeychainGroup(path: path, problems: problems)
+    return Container(id: keychainID, kind: .keychain, root: root, origin: .copy, content: .keychain(group))
+  }
+
+  /// The items of several access groups of one dump, as one container that names none of their apps.
+  package init?(joining groups: [Container]) {
+    guard let first = groups.first, let path = first.keychain?.path else { return nil }
+    let joined = KeychainGroup(path: path, items: groups.flatMap { $0.keychain?.items ?? [] })
+    self.init(
+      id: "other keychain groups", kind: .keychain, root: first.root, origin: first.origin, content: .keychain(joined))
   }
 }

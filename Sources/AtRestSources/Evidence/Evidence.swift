@@ -9,6 +9,7 @@ package final class Evidence: Sendable {
   /// The domains of a backup, a bundle, or keychain items.
   package let containers: [Container]
   let records: [DeviceListing.Record]
+  package let warnings: [String]
   private let hasMatched = Atomic(false)
 
   /// Recognises the kind from its content.
@@ -17,24 +18,34 @@ package final class Evidence: Sendable {
     let input = try Input(path: path, options: options)
     if let error = input.errors.first { throw AuditError(error) }
     if input.containers.map(\.kind) == [.file] {
-      (containers, records) = ([], try DeviceListing(UserFile(path: path).bytes, fileName: path).records)
+      // As an input, a file that holds only `[]`, or a dump far down, could be anything.
+      let bytes = try UserFile(path: path).bytes
+      if let dump = try KeychainDump(toolOutput: bytes, fileName: path) {
+        containers = dump.containers(path: path.lastPathPart, root: "", origin: .copy)
+        (records, warnings) = ([], dump.warnings(fileName: path))
+      } else {
+        (containers, records, warnings) = ([], try DeviceListing(bytes, fileName: path).records, [])
+      }
       return
     }
     let useful = input.containers.filter { container in
       container.bundleFolder != nil || container.kind == .keychain
         || (container.origin == .backup && container.kind != .folder)
     }
-    guard !useful.isEmpty else {
+    guard !useful.isEmpty || !input.warnings.isEmpty else {
       throw AuditError("\(path): not a backup, a listing, a keychain dump, or an app's .app or .ipa")
     }
     (containers, records) = (useful, [])
+    // What a damaged backup lacks would count as left out of backups.
+    let damage = input.containers.filter(\.standsForDamagedInput).flatMap { $0.list().problems }.prefix(1)
+    warnings = input.warnings + damage.map { "\(path): \($0.error)" }
   }
 
   package func noteMatch() { hasMatched.store(true, ordering: .relaxed) }
 
   /// What to tell the tester if it has matched nothing.
   package var mismatch: String? {
-    guard !hasMatched.load(ordering: .relaxed) else { return nil }
+    guard !hasMatched.load(ordering: .relaxed), !containers.isEmpty || !records.isEmpty else { return nil }
     let ids = containers.filter { $0.kind == .app || $0.kind == .bundle }.map(\.id) + records.compactMap(\.containerID)
     let subject = ids.withoutRepeats.prefix(3).joined(separator: ", ") + (Set(ids).count > 3 ? " and more" : "")
     let example = records.first { !$0.isFolder }.map { "; its paths are like \($0.path)" } ?? ""

@@ -5,19 +5,20 @@ package struct KeychainDump: Sendable {
   package var items: [KeychainItem]
   /// What could not be read, or only in part, sorted by cause. A cause reads on from "3 items ".
   package var unreadable: [(cause: String, count: Int)]
+  /// All of a tool's output that is in no item's fields.
+  var otherText: [UInt8] = []
+  /// objection asks from inside an app, so every item is that app's, whatever its access group.
+  var isFromOneApp = false
 
   init(items: [KeychainItem], unreadable: [String: Int] = [:]) {
     self.items = items
     self.unreadable = unreadable.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
   }
 
-  /// Reads objection's JSON or keychain-dumper's text. Nil if it is neither, and an `AuditError` if it is broken.
+  /// Reads objection's JSON or table, or keychain-dumper's text. Nil if it is none, and an `AuditError` if it is broken.
   package init?(toolOutput bytes: [UInt8], fileName: String) throws {
     let dump = try bytes.withBytes(TerminalCapture.plainText).withBytes { text -> KeychainDump? in
-      let (json, listing) = (ObjectionKeychain.start(in: text), KeychainDumperOutput.start(in: text))
-      // A secret may look like the other tool's output, so the one that starts first decides.
-      if let json, json < listing ?? .max { return try ObjectionKeychain.read(text, from: json, fileName: fileName) }
-      if listing != nil { return try KeychainDumperOutput.read(text, fileName: fileName) }
+      if let (output, start) = Self.output(in: text) { return try output.read(text, from: start, fileName: fileName) }
       return text.trimmed.equals("[]") ? KeychainDump(items: []) : nil
     }
     guard let dump else { return nil }
@@ -26,9 +27,23 @@ package struct KeychainDump: Sendable {
 
   /// Whether a file starts like the output of either tool. An empty JSON array could be anything, and does not count.
   package static func recognizes(head: Bytes) -> Bool {
-    TerminalCapture.plainText(head.upTo(4096)).withBytes {
-      ObjectionKeychain.start(in: $0) != nil || KeychainDumperOutput.start(in: $0) != nil
-    }
+    TerminalCapture.plainText(head.upTo(4096)).withBytes { output(in: $0) != nil }
+  }
+
+  /// A secret may look like another kind of output, so the one that starts first decides.
+  private static func output(in text: Bytes) -> (any KeychainToolOutput.Type, start: Int)? {
+    let kinds: [any KeychainToolOutput.Type] = [
+      ObjectionKeychain.self, ObjectionKeychainTable.self, KeychainDumperOutput.self,
+    ]
+    return kinds.compactMap { kind in kind.start(in: text).map { (kind, $0) } }.min { $0.1 < $1.1 }
+  }
+
+  func warnings(fileName: String) -> [String] {
+    guard items.isEmpty, unreadable.isEmpty else { return [] }
+    return [
+      "\(fileName): the keychain dump has no items. The tools print the same when their query fails, "
+        + "so it does not show that the keychain is empty."
+    ]
   }
 
   /// Reads a decrypted keychain-backup.plist, and throws a `ReadError` if it is none.
@@ -37,4 +52,11 @@ package struct KeychainDump: Sendable {
   package init(backupFile bytes: Bytes, classKey: (Int) -> [UInt8]?) throws {
     self = try KeychainBackup.read(bytes, classKey: classKey)
   }
+}
+
+/// What one tool prints for a keychain.
+protocol KeychainToolOutput {
+  /// Where it starts, below any prompt or banner.
+  static func start(in text: Bytes) -> Int?
+  static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump
 }

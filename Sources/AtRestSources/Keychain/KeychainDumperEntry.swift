@@ -25,6 +25,8 @@ struct KeychainDumperEntry {
   private(set) var item: KeychainItem
   /// Why some of the item is missing from the output.
   private(set) var losses: Set<String> = []
+  /// The lines that are in none of the item's fields.
+  private(set) var otherLines: [Bytes] = []
 
   static func label(of line: Bytes) -> Label? {
     line.upTo(32).firstIndex(of: UInt8(ascii: ":")).flatMap { labels[line.upTo($0).string] }
@@ -33,6 +35,7 @@ struct KeychainDumperEntry {
   /// `failure` makes the error for a cause at an index of `lines`.
   init(_ lines: [Bytes], itemClass: String, failure: (Int, String) -> AuditError) throws {
     item = KeychainItem(itemClass: itemClass)
+    item.showsAccessControl = itemClass != "generic password"
     var starts: [(index: Int, label: Label)] = []
     for (index, line) in lines.enumerated() {
       guard let label = Self.label(of: line) else { continue }
@@ -52,6 +55,7 @@ struct KeychainDumperEntry {
       let colon = line.firstIndex(of: UInt8(ascii: ":")) ?? 0
       let value = line.from(colon + (line[colon + 1] == " " ? 2 : 1))
       var rest = lines[(start.index + 1)..<end].filter { !KeychainDumperOutput.isNotice($0) }
+      otherLines += lines[(start.index + 1)..<end].filter(KeychainDumperOutput.isNotice)
       switch start.label {
       case .field(let name):
         let text = Self.joined([value] + rest)
@@ -71,6 +75,7 @@ struct KeychainDumperEntry {
         rest.removeFirst(wrapped.count)
       default:
         set(start.label, to: value.trimmed)
+        otherLines.append(line)
       }
       unlabelled += rest
     }

@@ -2,20 +2,21 @@ import AtRestModel
 import AtRestSupport
 
 /// What keychain-dumper prints: for each item a title, a line of dashes and `Name: value` lines.
-enum KeychainDumperOutput {
+enum KeychainDumperOutput: KeychainToolOutput {
   private static let titles = ["Generic Password", "Internet Password", "Certificate", "Key", "Identity"]
 
   /// Where the first item starts, or the notice that there is none.
   static func start(in text: Bytes) -> Int? {
-    let lines = lines(of: text)
+    let lines = text.lines
     return lines.indices.first { title(at: $0, in: lines) != nil || isEmptyNotice(lines[$0]) }
       .flatMap { text.offset(of: lines[$0]) }
   }
 
-  static func read(_ text: Bytes, fileName: String) throws -> KeychainDump {
-    let lines = lines(of: text)
+  static func read(_ text: Bytes, from _: Int, fileName: String) throws -> KeychainDump {
+    let lines = text.lines
     let starts = lines.indices.compactMap { index in title(at: index, in: lines).map { (index: index, title: $0) } }
     var (items, unreadable) = ([KeychainItem](), [String: Int]())
+    var otherLines = Array(lines[..<(starts.first?.index ?? lines.count)])
     var partsOfIdentity: Set<String> = []
     for (start, end) in zip(starts, starts.dropFirst().map(\.index) + [lines.count]) {
       // Only as many carriage returns as the dashes have belong to the line end. The rest are data.
@@ -35,9 +36,12 @@ enum KeychainDumperOutput {
         AuditError("\(fileName), line \(start.index + 3 + $0): \($1). Dump the keychain again.")
       }
       items.append(entry.item)
+      otherLines += entry.otherLines
       for cause in entry.losses { unreadable[cause, default: 0] += 1 }
     }
-    return KeychainDump(items: items, unreadable: unreadable)
+    var dump = KeychainDump(items: items, unreadable: unreadable)
+    dump.otherText = otherLines.flatMap { $0.array + [0x0A] }
+    return dump
   }
 
   /// Whether the tool says that a class has no items, or gives the hint that follows that.
@@ -60,15 +64,5 @@ enum KeychainDumperOutput {
 
   private static func isDashes(_ line: Bytes) -> Bool {
     line.trimmed.count >= 3 && line.trimmed.allSatisfy { $0 == "-" }
-  }
-
-  private static func lines(of text: Bytes) -> [Bytes] {
-    var (lines, start) = ([Bytes](), 0)
-    while start < text.count {
-      let end = text.firstIndex(of: UInt8(ascii: "\n"), from: start) ?? text.count
-      lines.append(text.slice(start, end))
-      start = end + 1
-    }
-    return lines
   }
 }

@@ -28,13 +28,8 @@ package struct KeychainItem: Sendable {
   package var fields: [(name: String, value: [UInt8])] = []
 
   /// The access group without its team id, which for most items leaves the app's bundle id.
-  package var owner: String {
-    let group = accessGroup.utf8
-    let hasTeam =
-      group.count > 11 && group.dropFirst(10).first == UInt8(ascii: ".")
-      && group.prefix(10).allSatisfy { $0.isAlphanumeric && $0 < UInt8(ascii: "a") }
-    return hasTeam ? String(decoding: group.dropFirst(11), as: UTF8.self) : accessGroup
-  }
+  package var owner: String { AccessGroup(accessGroup).name }
+  var team: String? { AccessGroup(accessGroup).team }
 
   /// Nil if the item has no such field, or if it is not UTF-8.
   package func text(of field: String) -> String? {
@@ -62,5 +57,20 @@ extension KeychainItem.Accessibility {
   init?(keyClass: Int) {
     guard let match = Self.stored.first(where: { $0.keyClass == keyClass }) else { return nil }
     self = match.value
+  }
+}
+
+/// A keychain access group, such as `A1B2C3D4E5.com.example.app`.
+struct AccessGroup {
+  let team: String?
+  let name: String
+
+  init(_ text: String) {
+    let bytes = text.utf8
+    let hasTeam =
+      bytes.count > 11 && bytes.dropFirst(10).first == UInt8(ascii: ".")
+      && bytes.prefix(10).allSatisfy { $0.isAlphanumeric && $0 < UInt8(ascii: "a") }
+    team = hasTeam ? String(decoding: bytes.prefix(10), as: UTF8.self) : nil
+    name = hasTeam ? String(decoding: bytes.dropFirst(11), as: UTF8.self) : text
   }
 }

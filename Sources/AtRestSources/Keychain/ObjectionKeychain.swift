@@ -2,7 +2,7 @@ import AtRestInput
 import AtRestSupport
 
 /// What objection's `ios keychain dump --json` writes: an array with an object for each item.
-enum ObjectionKeychain {
+enum ObjectionKeychain: KeychainToolOutput {
   private static let tellingKeys = [
     "access_control", "accessible_attribute", "dataHex", "entitlement_group", "item_class",
   ]
@@ -15,7 +15,6 @@ enum ObjectionKeychain {
     "kSecClassKey": "key", "kSecClassCertificate": "certificate", "kSecClassIdentity": "identity",
   ]
 
-  /// Where the array starts, below any prompt or banner.
   static func start(in text: Bytes) -> Int? {
     var position = 0
     while let bracket = text.firstIndex(of: UInt8(ascii: "["), from: position) {
@@ -31,20 +30,27 @@ enum ObjectionKeychain {
 
   static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump {
     var (items, next) = ([KeychainItem](), Optional(start))
-    var json: [UInt8] = []
+    var (json, otherText) = ([UInt8](), [UInt8]())
     var position = 0
     // Several runs may have been appended to one file. Of the text around them only the line ends stay, for messages.
     while let start = next {
       json += text.slice(position, start).filter { $0 == "\n" }
+      otherText += text.slice(position, start).array
       position = end(ofArrayAt: start, in: text)
       json += text.slice(start, position).array
       next = Self.start(in: text.from(position)).map { position + $0 }
     }
+    otherText += text.from(position).array
     let file = try SavedText(json, name: fileName)
+    var settings: Set<String> = []
     for value in try SavedJSON.values(in: file) {
-      if case .array(let elements) = value.content { items += try elements.map { try item($0, in: file) } }
+      guard case .array(let elements) = value.content else { continue }
+      items += try elements.map { try item($0, in: file, settings: &settings) }
     }
-    return KeychainDump(items: items)
+    var dump = KeychainDump(items: items)
+    dump.otherText = otherText + settings.sorted().flatMap { "\n\($0)".utf8 }
+    dump.isFromOneApp = true
+    return dump
   }
 
   private static func end(ofArrayAt start: Int, in text: Bytes) -> Int {
@@ -62,7 +68,8 @@ enum ObjectionKeychain {
     return index
   }
 
-  private static func item(_ value: SavedJSON, in file: SavedText) throws -> KeychainItem {
+  /// What the item has besides its fields goes to `settings`.
+  private static func item(_ value: SavedJSON, in file: SavedText, settings: inout Set<String>) throws -> KeychainItem {
     guard case .object(let members) = value.content else {
       throw file.error(line: value.line, "a keychain item is not a JSON object. Dump the keychain again.")
     }
@@ -80,11 +87,27 @@ enum ObjectionKeychain {
     }
     // `data` is the tool's own rendering of the secret, which loses whatever is not text.
     let shown = attribute("data")
-    item.add("data", secret.isEmpty && shown != "(Key data not displayed)" ? Array(shown.utf8) : secret)
-    for member in members where !keysWithoutValue.contains(member.key) {
-      item.add(member.key, Array(text(of: member.value).utf8))
+    item.add("data", secret)
+    if shown != "(Key data not displayed)", shown != attribute("dataHex"), !isRendering(shown, of: secret) {
+      item.add("data", Array(shown.utf8))
+    }
+    for member in members where member.key != "data" && member.key != "dataHex" {
+      let text = text(of: member.value)
+      if !keysWithoutValue.contains(member.key) { item.add(member.key, Array(text.utf8)) }
+      // The digits of a date would match a PIN.
+      let isDate = member.key.hasSuffix("_date") && text.utf8.allSatisfy { $0.isDigit || "-: +".utf8.contains($0) }
+      settings.insert(keysWithoutValue.contains(member.key) && !isDate ? "\(member.key) is \(text)" : member.key)
     }
     return item
+  }
+
+  /// Whether the secret has all the letters and digits of the text, in their order.
+  private static func isRendering(_ text: String, of secret: [UInt8]) -> Bool {
+    var rest = secret[...]
+    return text.utf8.filter(\.isAlphanumeric).allSatisfy { byte in
+      rest = rest.drop { $0 != byte }
+      return rest.popFirst() != nil
+    } && (text.isEmpty || !secret.isEmpty)
   }
 
   /// Smart decoding can turn a value into a number or a structure. The parser has bounded the depth.

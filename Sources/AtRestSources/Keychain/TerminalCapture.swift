@@ -5,13 +5,16 @@ enum TerminalCapture {
   private static let escape: UInt8 = 0x1B
 
   /// The bytes without a byte-order mark or ANSI control sequences, and as UTF-8 if they were wide text.
-  static func plainText(_ bytes: Bytes) -> [UInt8] {
+  static func plainText(_ bytes: Bytes) -> [UInt8] { narrowed(bytes).withBytes(removingControlSequences) }
+
+  /// PowerShell redirects output as UTF-16.
+  static func narrowed(_ bytes: Bytes) -> [UInt8] {
     guard let encoding = TextEncoding(ofWideText: bytes) ?? utf16Order(of: bytes) else {
-      return removingControlSequences(bytes.from(bytes.starts(with: "\u{FEFF}") ? 3 : 0))
+      return bytes.from(bytes.starts(with: "\u{FEFF}") ? 3 : 0).array
     }
     let text = ByteBuffer()
     encoding.transcode(bytes, into: text)
-    return withExtendedLifetime(text) { removingControlSequences(text.bytes) }
+    return withExtendedLifetime(text) { text.bytes.array }
   }
 
   /// For text with a colour near its start, which `TextEncoding` takes for binary.
@@ -36,6 +39,17 @@ enum TerminalCapture {
 }
 
 extension Bytes {
+  /// Split at line feeds only, since a carriage return may be data.
+  var lines: [Bytes] {
+    var (lines, start) = ([Bytes](), 0)
+    while start < count {
+      let end = firstIndex(of: UInt8(ascii: "\n"), from: start) ?? count
+      lines.append(slice(start, end))
+      start = end + 1
+    }
+    return lines
+  }
+
   /// The bytes that these hex digits spell, white space aside. Nil if there is anything else, or half a byte.
   var decodedHexDump: [UInt8]? {
     let digits = from(starts(with: "0x") ? 2 : 0).filter { !$0.isWhitespace }

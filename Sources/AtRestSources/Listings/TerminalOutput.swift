@@ -7,16 +7,7 @@ enum TerminalOutput {
   private static let escape: UInt8 = 0x1B
 
   static func plainText(of bytes: [UInt8]) -> [UInt8] {
-    bytes.withBytes { bytes in
-      // PowerShell redirects output as UTF-16.
-      let hasMark = bytes.bigEndian(UInt16.self, at: 0) == 0xFFFE && bytes.bigEndian(UInt16.self, at: 2) != 0
-      guard let encoding = hasMark ? .utf16LittleEndian : TextEncoding(ofWideText: bytes) else {
-        return withoutSequences(bytes)
-      }
-      let narrow = ByteBuffer()
-      encoding.transcode(bytes, into: narrow)
-      return withExtendedLifetime(narrow) { withoutSequences(narrow.bytes) }
-    }
+    bytes.withBytes(TerminalCapture.narrowed).withBytes(withoutSequences)
   }
 
   private static func withoutSequences(_ bytes: Bytes) -> [UInt8] {
