@@ -106,8 +106,8 @@ struct AuditRun {
     for part in workers.map(apps.count, { self.outcome(ofApp: apps[$0], among: all) }) { outcome.add(part) }
 
     let isAccountedFor =
-      own.count < all.count || !selection.errors.isEmpty || !selection.warnings.isEmpty
-      || !selection.nestedInputs.isEmpty
+      own.count < all.count || !selection.errors.isEmpty || !selection.nestedInputs.isEmpty
+      || (!selection.warnings.isEmpty && audit.inputs.count > 1)
       || (all.isEmpty && !audit.apps.isEmpty)
     if !isAccountedFor && !outcome.hasContent {
       let isExcluded = outcome.containers.contains { !$0.exclusions.isEmpty }

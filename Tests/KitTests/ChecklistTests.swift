@@ -66,6 +66,11 @@ import Testing
     #expect(try titles(.pass, in: audit(app, seeds: seeds) { $0.before = earlier.path }).contains(Self.storage))
   }
 
+  @Test func aSeedInTheContainersOwnNameIsNoWitness() throws {
+    let report = try audit(app, seeds: [Seed(name: "it", value: secret), Seed(name: "folder", value: "container")])
+    #expect(report.findings.contains { $0.path == "." } && titles(.pass, in: report) == [])
+  }
+
   @Test func aGapOrAnExclusionHoldsBackOnlyTheTestsThatItBearsOn() throws {
     let inTmp = [try run(["tmp/z": Self.damaged]), try run(["tmp/z": [1]]) { $0.exclusions = ["tmp"] }]
     for report in inTmp {

@@ -90,13 +90,14 @@ import Testing
     }
     let items = [
       item("login", "WhenUnlockedThisDeviceOnly", "only-in-keychain"), item("push", "Always", "x"),
-      item("sync", "AfterFirstUnlock", "x"), item("foreign", "Always", "x", group: "org.other"),
+      item("sync", "AfterFirstUnlock", "x"), item("shared", "Always", "x", group: "org.other"),
     ]
     let dump = ["dump.json": "[\(items.joined(separator: ","))]".bytes]
     let report = try audit(with: dump, "dump.json", seeds: [Seed(name: "password", value: "only-in-keychain")])
     #expect(
       report.findings.map { "\($0.severity) \($0.rule)" } == [
-        "medium keychain-always", "low keychain-password", "info keychain-migrates", "info stored-value",
+        "medium keychain-always", "medium keychain-always", "low keychain-password", "info keychain-migrates",
+        "info stored-value",
       ])
     #expect(report.errors == [])
   }

@@ -43,6 +43,33 @@ import Testing
     return (head + body + ["", "Readable: True  Writable: True"]).joined(separator: "\n")
   }
 
+  @Test(arguments: [("Running command... `", "`"), ("Running: '", "':")])
+  func readsAScriptedListing(opening: String, closing: String) throws {
+    let records = try read(
+      "\(opening)ls \"\(Self.app)/Library/Application Support\"\(closing)", "", table(("Regular", "None", "a")),
+      "\(opening)ls \(Self.group)\(closing)", table(("Regular", "Complete", "b")))
+    #expect(records == ["app A1 Library/Application Support/a none", "group G1 b complete"])
+  }
+
+  /// As prompt_toolkit 3 draws it: the typed text, then the whole prompt over it, a row at a time.
+  @Test(arguments: 80...150) func readsAPromptThatWasRedrawnOverRows(columns: Int) throws {
+    let command = "ls \"\(Self.app)/Library/Application Support/a store\""
+    let line = Array(prompt(command))
+    let rows = stride(from: 0, to: line.count, by: columns).map { start in
+      let row = line[start...].prefix(columns)
+      guard row.count == columns, let last = row.last else { return String(row) }
+      return row.dropLast() + (last == " " ? "" : "\r\u{1B}[\(columns - 1)C\(last)")
+    }
+    let drawn = "ls\u{1B}[?7l\u{1B}[2D\u{1B}[J" + rows.joined(separator: "\u{1B}[0m\r\r\n") + "\r\r\n\u{1B}[J\u{1B}[?7h"
+    let records = try read(drawn + table(("Regular", "None", "a")))
+    #expect(records == ["com.x.app app A1 Library/Application Support/a store/a none"])
+  }
+
+  @Test func refusesACommandThatWasCopiedAsTwoLines() {
+    let message = failure(prompt("ls \(Self.app)/Library/Pref"), "erences", table(("Regular", "None", "a")))
+    #expect(message.contains("runs over two lines"))
+  }
+
   @Test func readsEverySpellingOfPathsAndClasses() throws {
     let records = try read(
       #"{"path": "Documents/a]{", "protection": "none", "excludedFromBackup": false}"#,

@@ -11,7 +11,8 @@ import Testing
 private final class PassCounter: ByteSource, @unchecked Sendable {
   private let source: MemorySource
   private let lock = NSLock()
-  private(set) var passes = -1
+  /// Two short reads of the start tell that it is a compressed tar.
+  private(set) var passes = -2
 
   init(_ bytes: [UInt8]) {
     source = MemorySource(bytes)

@@ -56,8 +56,8 @@ final class Masker {
 
   func shown(_ summary: Unmasked<ContainerSummary>) -> ContainerSummary {
     var summary = summary.content
-    summary.id = shown(summary.id)
-    summary.app = shown(summary.app)
+    summary.id = shown(id: summary.id)
+    summary.app = shown(id: summary.app)
     summary.input = shown(summary.input)
     summary.root = shown(summary.root)
     return summary
@@ -78,6 +78,18 @@ final class Masker {
 
   /// For a value that is no secret in itself.
   func shown(lead: Unmasked<StoredText>) -> String { shown(lead.content.match) }
+
+  /// A seed that straddles the dots of a bundle id and stops inside a word, as `example.com` does in
+  /// `group.com.example.common`, is there by chance. A placeholder would spoil the id and point the seed out.
+  private func shown(id: String) -> String {
+    let masked = shown(id)
+    let parts = id.split(separator: ".").map(String.init)
+    let isByChance =
+      parts.count > 2 && parts.allSatisfy { $0.allSatisfy(\.isLetter) && shown($0) == $0 }
+      && masked.split(separator: "›", omittingEmptySubsequences: false).dropFirst()
+        .allSatisfy { $0.first?.isLetter == true }
+    return isByChance ? id : masked
+  }
 
   private func shown(_ text: String) -> String {
     text.isEmpty ? text : shownTexts.value(for: text) { masked(text, isMessage: false) }

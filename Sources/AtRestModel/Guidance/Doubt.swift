@@ -2,8 +2,10 @@
 
 extension Report {
   /// Whether anything shows that the test ran. An app that was never used holds no seed either.
+  ///
+  /// The tester may have named the container's own folder, so a seed there shows nothing.
   package var hasWitness: Bool {
-    !changes.isEmpty || findings.contains { $0.seed != nil && !$0.concerns.contains(.weakMatch) }
+    !changes.isEmpty || findings.contains { $0.seed != nil && !$0.concerns.contains(.weakMatch) && $0.path != "." }
   }
 
   /// Why a seed that was not found may be stored all the same. Nil if it is proved absent.

@@ -30,6 +30,9 @@ enum ObjectionCapture {
       let body = rest.prefix { !$0.text.withBytes(endsTable) }
       rest = rest.dropFirst(body.count)
       let rows = try rows(under: line, body, in: text)
+      guard !session.isCommandWrapped else {
+        throw text.error(line: line.number, "the command above this table runs over two lines. \(howToUnwrap)")
+      }
       guard let folder = session.folder(ofTableWith: rows.map(\.name)) else {
         throw text.error(line: line.number, "nothing says which folder this table lists. \(howToCapture)")
       }
@@ -55,6 +58,7 @@ enum ObjectionCapture {
 
   private static func endsTable(_ line: Bytes) -> Bool {
     line.trimmed.isEmpty || line.trimmed.starts(with: "Readable:") || isHeader(line) || ObjectionPrompt(line) != nil
+      || ObjectionPrompt.scriptedWords(in: line.trimmed) != nil
   }
 
   private static func rows(under header: SavedText.Line, _ body: ArraySlice<SavedText.Line>, in text: SavedText) throws

@@ -22,6 +22,14 @@ struct ObjectionPrompt {
     words = Self.words(in: found.command)
   }
 
+  /// The words of a command that a script or the command line gave, from the line that announces it.
+  static func scriptedWords(in line: Bytes) -> [String]? {
+    let frames = [("Running command... `", "`"), ("Running: '", "':")]
+    let text = line.string
+    guard let (opening, closing) = frames.first(where: { text.hasPrefix($0) && text.hasSuffix($1) }) else { return nil }
+    return String(text.dropFirst(opening.count).dropLast(closing.count)).withBytes(words)
+  }
+
   /// Splits as a shell does, with quotes and backslashes.
   private static func words(in text: Bytes) -> [String] {
     var (words, quote, isEscaped) = ([[UInt8]()], UInt8?.none, false)

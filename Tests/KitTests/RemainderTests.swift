@@ -1,0 +1,121 @@
+import AtRestFormats
+import AtRestKit
+import AtRestSupport
+import TestSupport
+import Testing
+
+/// The bytes of an input that its source has no use for are searched too.
+@Suite struct RemainderTests {
+  private static let files = [metadataName: metadata(appID), "Documents/a.txt": "nothing to see".bytes]
+  private static let objectionDump = """
+    [{"item_class": "kSecClassGenericPassword", "service": "login", "account": "ann", "access_control": "",
+      "entitlement_group": "ABCDE12345.\(appID)", "accessible_attribute": "kSecAttrAccessibleWhenUnlockedThisDeviceOnly",
+      "create_date": "2024-01-02 03:04:05 +0000", "data": "some text", "dataHex": "736f6d652074657874"}]
+
+    """
+  private static let objectionTable = """
+    Created                    Accessible                  ACL    Type      Account    Service    Data
+    -------------------------  --------------------------  -----  --------  ---------  ---------  ---------
+    2024-01-02 03:04:05 +0000  WhenUnlockedThisDeviceOnly  None   Password  ann        login      some text
+
+    """
+  private static let dumperText = """
+    Generic Password
+    ----------------
+    Service: login
+    Account: ann
+    Entitlement Group: ABCDE12345.\(appID)
+    Accessible Attribute: kSecAttrAccessibleWhenUnlockedThisDeviceOnly, protection level 2
+    Keychain Data: some text
+
+    """
+
+  private static var tar: [UInt8] {
+    var tar = TarBuilder()
+    for (path, bytes) in files.sorted(by: { $0.key < $1.key }) { tar.add(path, bytes, xattrs: ["user.a": "b"]) }
+    tar.addSymlink("tmp/link", to: "elsewhere")
+    return tar.bytes
+  }
+
+  private static let inputs: [String: [UInt8]] = [
+    "zip": ZipBuilder(files).bytes, "tar": tar, "tar.gz": tar.gzipped, "tar.zst": tar.compressed(.zstd),
+    "tar.xz": tar.compressed(.xz), "tar.bz2": tar.compressed(.bzip2), "objection's JSON": objectionDump.bytes,
+    "objection's table": objectionTable.bytes, "keychain-dumper": dumperText.bytes,
+  ]
+
+  private func paths(in bytes: [UInt8]) throws -> [String] {
+    try audit(file: "input", bytes).findings.filter { $0.seed != nil }.map(\.path)
+  }
+
+  private func notices(_ report: Report) -> Bool {
+    report.findings.contains { $0.seed != nil } || !report.errors.isEmpty || !report.gaps.isEmpty
+  }
+
+  /// The seed is put into the input at a random place, or over it, so a byte search finds it.
+  @Test(arguments: inputs.keys.sorted()) func whateverAByteSearchFindsIsFoundOrIsAGap(kind: String) throws {
+    let clean = try #require(Self.inputs[kind])
+    #expect(try !notices(audit(file: "input", clean)))
+    var random = SeededRandom(seed: 1)
+    for _ in 0..<30 {
+      var bytes = clean
+      let start = Int.random(in: 0...bytes.count, using: &random)
+      let end = Bool.random(using: &random) ? start : min(bytes.count, start + secret.count)
+      bytes.replaceSubrange(start..<end, with: secret.bytes)
+      #expect(try notices(audit(file: "input", bytes)), "at \(start..<end)")
+    }
+  }
+
+  @Test(arguments: 1...2 as ClosedRange<UInt64>) func whateverAByteSearchFindsInABackupIsNoticed(seed: UInt64) throws {
+    var (backup, random) = (BackupBuilder(), SeededRandom(seed: seed))
+    for (path, bytes) in Self.files { backup.add(appDomain, path, bytes) }
+    let clean = try backup.build()
+    #expect(try !notices(audit(clean)))
+    let others = ["Snapshot/ab/\(String(repeating: "ab", count: 20))", "00/stray", "Info.plist", "Manifest.db-wal"]
+    for path in clean.keys.sorted() + others {
+      var files = clean
+      let start = Int.random(in: 0...files[path, default: []].count, using: &random)
+      files[path, default: []].insert(contentsOf: secret.bytes, at: start)
+      #expect(try notices(audit(files)), "\(path) at \(start)")
+    }
+  }
+
+  @Test(arguments: inputs.keys.sorted()) func whatFollowsAnInputIsSearched(kind: String) throws {
+    #expect(try paths(in: #require(Self.inputs[kind]) + "\n$ echo \(secret)\n".bytes).count == 1)
+  }
+
+  @Test func aZipMemberThatTheDirectoryOmitsIsInflated() throws {
+    var zip = ZipBuilder(Self.files)
+    zip.add("Documents/old", String(repeating: secret, count: 9).bytes)
+    zip.members[2].listings = 0
+    #expect(try paths(in: zip.bytes) == ["unlisted zip members"])
+  }
+
+  @Test func aZipsCommentsAndExtraFieldsAreSearched() throws {
+    var (commented, extended) = (ZipBuilder(Self.files), ZipBuilder(Self.files))
+    commented.members[0].comment = secret
+    extended.add("Documents/b", [1], extraFields: [0x7777: secret.bytes])
+    #expect(try paths(in: commented.bytes) == ["zip headers and padding"])
+    #expect(try paths(in: extended.bytes) == ["zip headers and padding"])
+  }
+
+  @Test func aMembersNameAndContentAreReportedOnce() throws {
+    let files = Self.files.merging(["Documents/\(secret)": [1], "tmp/b": secret.bytes]) { $1 }
+    var tar = TarBuilder()
+    for (path, bytes) in files { tar.add(path, bytes) }
+    for archive in [ZipBuilder(files).bytes, tar.bytes, tar.bytes.gzipped] {
+      #expect(try paths(in: archive).sorted() == ["Documents/‹token›", "tmp/b"])
+    }
+  }
+
+  @Test func aRemainderWithoutFindingsIsNoContainer() throws {
+    #expect(try audit(file: "input", Self.tar).containers.map(\.id) == [appID])
+  }
+
+  @Test func anEmptyArchiveOrDumpAloneIsAnError() throws {
+    var tar = TarBuilder()
+    tar.addFolder("empty")
+    for bytes in [ZipBuilder().bytes, tar.bytes, "[]".bytes] {
+      #expect(try audit(file: "input", bytes).verdict() == .failed)
+    }
+  }
+}
