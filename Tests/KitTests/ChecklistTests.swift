@@ -67,7 +67,9 @@ import Testing
   }
 
   @Test func aSeedInTheContainersOwnNameIsNoWitness() throws {
-    let report = try audit(app, seeds: [Seed(name: "it", value: secret), Seed(name: "folder", value: "container")])
+    let folder = try TemporaryFolder(Dictionary(uniqueKeysWithValues: app.map { ("Harbour/\($0)", $1) }))
+    let seeds = [Seed(name: "it", value: secret), Seed(name: "folder", value: "Harbour")]
+    let report = try withExtendedLifetime(folder) { try audit(path: folder["Harbour"], seeds: seeds) }
     #expect(report.findings.contains { $0.path == "." } && titles(.pass, in: report) == [])
   }
 

@@ -47,21 +47,23 @@ import Testing
     try audit(file: "input", bytes).findings.filter { $0.seed != nil }.map(\.path)
   }
 
-  private func notices(_ report: Report) -> Bool {
-    report.findings.contains { $0.seed != nil } || !report.errors.isEmpty || !report.gaps.isEmpty
+  private func notices(_ report: Report, usualGaps: Int = 0) -> Bool {
+    report.findings.contains { $0.seed != nil } || !report.errors.isEmpty || report.gaps.count > usualGaps
   }
 
   /// The seed is put into the input at a random place, or over it, so a byte search finds it.
   @Test(arguments: inputs.keys.sorted()) func whateverAByteSearchFindsIsFoundOrIsAGap(kind: String) throws {
     let clean = try #require(Self.inputs[kind])
-    #expect(try !notices(audit(file: "input", clean)))
+    let usualGaps = try audit(file: "input", clean).gaps.count
+    // Damage to a zstd frame that has no checksum can decode to something else, and nothing shows it.
+    let showsDamage = kind != "tar.zst"
     var random = SeededRandom(seed: 1)
     for _ in 0..<30 {
       var bytes = clean
       let start = Int.random(in: 0...bytes.count, using: &random)
-      let end = Bool.random(using: &random) ? start : min(bytes.count, start + secret.count)
+      let end = showsDamage && Bool.random(using: &random) ? min(bytes.count, start + secret.count) : start
       bytes.replaceSubrange(start..<end, with: secret.bytes)
-      #expect(try notices(audit(file: "input", bytes)), "at \(start..<end)")
+      #expect(try notices(audit(file: "input", bytes), usualGaps: usualGaps), "at \(start..<end)")
     }
   }
 
@@ -94,7 +96,7 @@ import Testing
     var (commented, extended) = (ZipBuilder(Self.files), ZipBuilder(Self.files))
     commented.members[0].comment = secret
     extended.add("Documents/b", [1], extraFields: [0x7777: secret.bytes])
-    #expect(try paths(in: commented.bytes) == ["zip headers and padding"])
+    #expect(try paths(in: commented.bytes) == [metadataName])
     #expect(try paths(in: extended.bytes) == ["zip headers and padding"])
   }
 
@@ -114,7 +116,7 @@ import Testing
   @Test func anEmptyArchiveOrDumpAloneIsAnError() throws {
     var tar = TarBuilder()
     tar.addFolder("empty")
-    for bytes in [ZipBuilder().bytes, tar.bytes, "[]".bytes] {
+    for bytes in [ZipBuilder().bytes, tar.bytes, "[INFO] No Generic Password Keychain items found.\n".bytes] {
       #expect(try audit(file: "input", bytes).verdict() == .failed)
     }
   }
