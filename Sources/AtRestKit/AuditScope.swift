@@ -59,10 +59,11 @@ package struct AuditScope: Sendable {
       notes: input.notes, warnings: input.warnings, errors: input.errors, nestedInputs: input.nestedInputs)
     selection.knownIDs = Set(input.containers.filter { $0.kind != .folder && $0.kind != .file }.map(\.id))
     selection.matchedApps = selection.knownIDs.intersection(audit.apps)
-    guard audit.apps.isEmpty || !selection.matchedApps.isEmpty else { return selection }
+    let lacksApps = !audit.apps.isEmpty && selection.matchedApps.isEmpty
 
+    // A log or an unnamed copy says of no app whose it is, and the tester handed it over for this one.
     let choice =
-      audit.apps.isEmpty
+      audit.apps.isEmpty || (lacksApps && input.namesNoApp)
       ? AppChoice(all: input.containers)
       : AppChoice(input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere)
     let counts = Dictionary(grouping: choice.own, by: \.kind).mapValues(\.count)
@@ -73,13 +74,17 @@ package struct AuditScope: Sendable {
         grouping: grouping
       )
     }
-    selection.notes += choice.notes
+    if lacksApps && choice.own.isEmpty && !audit.searchesEverywhere && input.nestedInputs.isEmpty {
+      selection.notes.append("Passed over, since it holds only other apps: \(path) (--everywhere).")
+    }
+    guard !lacksApps || !choice.own.isEmpty || !choice.outside.isEmpty else { return selection }
+    if !lacksApps { selection.notes += choice.notes }
     selection.targets =
       choice.own.map { target($0, isOutside: $0.kind == .system, input: path) }
       + choice.outside.map { target($0, isOutside: true, input: path) }
 
     let apps = choice.own.filter { $0.kind == .app }
-    for source in evidence {
+    for source in evidence where !lacksApps || !apps.isEmpty {
       let items = AppChoice(keychainOf: source, for: apps, grouping: grouping, isOnlyInput: audit.inputs.count == 1)
       selection.notes += items.notes
       selection.warnings += items.warnings

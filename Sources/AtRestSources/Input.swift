@@ -62,6 +62,11 @@ package struct Input: Sendable {
     }
   }
 
+  /// Whether nothing in it says which app it is of.
+  package var namesNoApp: Bool {
+    nestedInputs.isEmpty && containers.allSatisfy { $0.isAnonymous || [.file, .folder].contains($0.kind) }
+  }
+
   /// The paths without those that only name an earlier one in another way.
   package static func distinct(_ paths: [String]) -> [String] {
     var seen: Set<String> = []

@@ -38,8 +38,11 @@ extension Arguments {
   /// The folder counts as well as the file, which may be a symlink that leads out of it.
   private var isDefaultConfigInAnInput: Bool {
     let (folder, file) = (FilePlace("."), FilePlace(Option.defaultConfigPath))
-    return pathsRead.lazy.filter(\.isInput).map { FilePlace($0.path) }.contains {
-      folder.isWithin($0) || file.isWithin($0)
+    // `scan *` inside a container names its folders, and the app can have written the file beside them.
+    let partsOfContainer = [FilePlace("Documents"), FilePlace("Library")]
+    return pathsRead.lazy.filter(\.isInput).map { FilePlace($0.path) }.contains { input in
+      folder.isWithin(input) || file.isWithin(input) || partsOfContainer.contains(where: input.isSame)
+        || (folder.isInContainer && input.isWithin(folder))
     }
   }
 

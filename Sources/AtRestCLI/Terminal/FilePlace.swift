@@ -37,6 +37,12 @@ struct FilePlace {
     return parent == path ? nil : FilePlace(parent)
   }
 
+  var isInContainer: Bool {
+    sequence(first: self, next: \.folder).contains {
+      FilePlace("\($0.path)/.com.apple.mobile_container_manager.metadata.plist").type != nil
+    }
+  }
+
   /// Hard links are the same file.
   func isSame(as other: FilePlace) -> Bool {
     guard identity == nil && other.identity == nil else { return identity == other.identity }

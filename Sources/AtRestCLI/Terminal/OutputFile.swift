@@ -52,7 +52,12 @@ struct OutputFile {
     }
     let suffixes = other.isFolder ? [] : FormatRegistry.standard.sidecarSuffixes
     let isSidecar = suffixes.contains { place.isSame(as: FilePlace(other.path + $0)) }
-    guard isSidecar || place.isWithin(other) else { return }
+    // A symlink in the input must not choose where the output goes.
+    let spelled = URL(fileURLWithPath: name).standardized.path
+    let folders = sequence(first: spelled.parentPath, next: \.parentPath).prefix { !$0.isEmpty }
+    guard isSidecar || place.isWithin(other) || folders.contains(where: { FilePlace($0).isWithin(other) }) else {
+      return
+    }
     throw AuditError(
       "cannot write \(name): it is \(isSidecar ? "a sidecar of" : "in") the input \(read.path), which is never "
         + "changed. Choose a place outside it")

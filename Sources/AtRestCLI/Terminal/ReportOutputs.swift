@@ -39,7 +39,9 @@ struct ReportOutputs {
   func finish(_ report: Report, seconds: Double? = nil) -> Int32 {
     var report = report
     if let baseline { report.compare(withBaseline: baseline) }
-    report.apply(arguments.configuration?.accepted ?? [], today: Configuration.today)
+    var accepted = arguments.configuration?.accepted ?? []
+    for (index, reason) in Console.masked(accepted.map(\.reason)).enumerated() { accepted[index].reason = reason }
+    report.apply(accepted, today: Configuration.today)
     var options = RenderOptions()
     (options.seconds, options.failOn, options.allowsGaps) = (seconds, arguments.failOn, arguments.has(.allowGaps))
     var outputs = outputs

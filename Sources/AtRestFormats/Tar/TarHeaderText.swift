@@ -54,8 +54,9 @@ package struct TarHeaderText {
   /// A header may hold only a part of the path, with a folder of the writer's own put in.
   private static func blankName(of member: TarMember, in field: MutableBytes) {
     let name = field.upTo(field.bytes.firstIndex(of: 0) ?? field.count)
+    // Python writes a question mark for what is not ASCII.
     let isKnown = "\(member.path)/\(member.linkTarget)".withBytes { known in
-      name.bytes.array.split(separator: UInt8(ascii: "/")).allSatisfy { part in
+      name.bytes.array.split { $0 == "/" || $0 == "?" }.allSatisfy { part in
         Array(part).withBytes { $0.equals(".") || isWritersFolder($0) || known.firstIndex(of: $0) != nil }
       }
     }

@@ -22,6 +22,14 @@ package struct ZipArchive: Sendable {
     startsWithMember(bytes) || (ZipSignature(bytes) == .end && bytes.littleEndian(UInt64.self, at: 4) == 0)
   }
 
+  /// Whether it ends in the record that ends a zip, with a disk number other than the first.
+  package static func isLastOfSeveralParts(_ source: any ByteSource) throws -> Bool {
+    let record = ByteBuffer()
+    defer { withExtendedLifetime(record) {} }
+    try source.read(at: max(0, source.size - 22), count: 22, appendingTo: record)
+    return ZipSignature(record.bytes) == .end && (1..<0xFFFF).contains(record.bytes.zip16Number(at: 4))
+  }
+
   private static func startsWithMember(_ bytes: Bytes) -> Bool {
     // An archive that was meant to span disks starts with one of two markers.
     let hasMarker = ZipSignature(bytes) == .dataDescriptor || bytes.starts(with: "PK00")

@@ -66,8 +66,7 @@ extension ZipMember {
 
   /// Nothing if the stored name is spelled in another way than the path.
   private func pathRange(inName name: Bytes, at offset: Int) -> [Range<Int>] {
-    path.withBytes { path in
-      name.firstIndex(of: path).map { [offset + $0..<offset + $0 + path.count] } ?? []
-    }
+    let starts = [path, path.replacing("/", with: "\\")].lazy.compactMap { $0.withBytes { name.firstIndex(of: $0) } }
+    return starts.first.map { [offset + $0..<offset + $0 + path.utf8.count] } ?? []
   }
 }

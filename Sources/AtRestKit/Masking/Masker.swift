@@ -85,7 +85,8 @@ final class Masker {
     let masked = shown(id)
     let parts = id.split(separator: ".").map(String.init)
     let isByChance =
-      parts.count > 2 && parts.allSatisfy { $0.allSatisfy(\.isLetter) && shown($0) == $0 }
+      parts.count > 2 && masked == concealer.withoutPlainSeeds(id, insideWords: true)
+      && parts.allSatisfy { $0.allSatisfy(\.isLetter) && shown($0) == $0 }
       && masked.split(separator: "›", omittingEmptySubsequences: false).dropFirst()
         .allSatisfy { $0.first?.isLetter == true }
     return isByChance ? id : masked

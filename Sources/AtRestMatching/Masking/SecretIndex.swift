@@ -1,7 +1,8 @@
 import AtRestModel
 import AtRestSupport
+import Foundation
 
-/// Finds known secrets in a path or a key, in any case and with any punctuation: `ann_lee` holds `Ann.Lee`.
+/// Finds known secrets in a path or a key, in any case and with any accents or punctuation: `ann_lee` holds `Ann.Lee`.
 ///
 /// It keeps hashes only, so it takes any number of secrets, and a search costs the same however many there are.
 package struct SecretIndex: Sendable {
@@ -20,7 +21,7 @@ package struct SecretIndex: Sendable {
   /// Of two names for one secret, the one that was added first counts.
   package mutating func add(_ secret: String, as name: String) {
     names.insert(name)
-    let letters = secret.utf8.filter(\.isKept).map(\.lowercased)
+    let letters = secret.withBytes(Spelling.init(lettersOf:)).bytes
     if letters.count < 3 || 2 * letters.count < secret.utf8.count {
       byBytes.add(secret.utf8.map(\.lowercased)[...], name: name)
     } else {
@@ -32,15 +33,16 @@ package struct SecretIndex: Sendable {
   package mutating func addTellingParts(of seed: Seed) {
     let isAddress = seed.kind == .email && seed.value.contains("@")
     let own = isAddress ? String(seed.value.prefix { $0 != "@" }) : seed.value
-    let letters = own.utf8.filter(\.isKept).map(\.lowercased)
+    let letters = own.withBytes(Spelling.init(lettersOf:)).bytes
     guard letters.count >= Seed.trustedLength else { return }
     let length = min(letters.count, max(Self.shortestPart, min(letters.count / 2, 20)))
     for start in 0...letters.count - length { byLetters.add(letters[start..<start + length], name: seed.name) }
   }
 
-  /// Adds the blocks of a long secret, of which a name that is cut from it holds at least one.
+  /// Adds a secret's digests, and the blocks of a long one, of which a name that is cut from it holds at least one.
   package mutating func addTellingParts(of secret: String, as name: String) {
-    let letters = secret.utf8.filter(\.isKept).map(\.lowercased)
+    let letters = secret.withBytes(Spelling.init(lettersOf:)).bytes
+    for digest in [Digest.md5, .sha1, .sha256] { add(Hex.encode(digest.hash(secret)), as: name) }
     guard letters.count > Self.lengthOfBlock else {
       // These encodings are too short for a decoder to try.
       for encoded in [Base64.encode(Array(secret.utf8)), Hex.encode(secret.utf8)] { add(encoded, as: name) }
@@ -55,7 +57,7 @@ package struct SecretIndex: Sendable {
   /// `isDecoded` says that the bytes may be noise, in which a short secret counts only if it is all of them.
   package func concealments(in text: Bytes, isDecoded: Bool = false) -> [Concealment] {
     guard !names.isEmpty else { return [] }
-    let all = byLetters.find(in: text) { $0.isKept } + byBytes.find(in: text) { _ in true }
+    let all = byLetters.find(in: Spelling(lettersOf: text)) + byBytes.find(in: Spelling(bytesOf: text))
     return all.filter { found in
       let (start, end) = (found.range.lowerBound, found.range.upperBound)
       if found.range.count >= Self.shortestAnywhere || found.range.count == text.count { return true }
@@ -80,11 +82,10 @@ private struct Needles: Sendable {
     lengthsByHead[Self.packed(head), default: []].insert(needle.count)
   }
 
-  /// Searches the bytes that pass the test, as if the others were not there.
-  func find(in text: Bytes, keeping isKept: (UInt8) -> Bool) -> [Concealment] {
+  func find(in text: @autoclosure () -> Spelling) -> [Concealment] {
     guard !nameByHash.isEmpty else { return [] }
-    let positions = (0..<text.count).filter { isKept(text[$0]) }
-    let kept = positions.map { text[$0].lowercased }
+    let spelling = text()
+    let kept = spelling.bytes
     var found: [Concealment] = []
     for start in kept.indices {
       for headLength in headLengths where start + headLength <= kept.count {
@@ -92,7 +93,8 @@ private struct Needles: Sendable {
           guard start + length <= kept.count, let name = nameByHash[Self.hash(kept[start..<start + length])] else {
             continue
           }
-          found.append(Concealment(range: positions[start]..<positions[start + length - 1] + 1, name: name))
+          let range = spelling.origins[start].lowerBound..<spelling.origins[start + length - 1].upperBound
+          found.append(Concealment(range: range, name: name))
         }
       }
     }
@@ -108,10 +110,41 @@ private struct Needles: Sendable {
   }
 }
 
-extension UInt8 {
-  /// A letter or a digit. Every byte beyond ASCII counts as a letter.
-  fileprivate var isKept: Bool { isAlphanumeric || self >= 0x80 }
+/// A text in lower case, with where each byte came from.
+private struct Spelling {
+  private(set) var bytes: [UInt8] = []
+  private(set) var origins: [Range<Int>] = []
 
+  init(bytesOf text: Bytes) {
+    bytes = text.map(\.lowercased)
+    origins = (0..<text.count).map { $0..<$0 + 1 }
+  }
+
+  /// Only the letters and digits, without their accents.
+  init(lettersOf text: Bytes) {
+    var start = 0
+    while start < text.count {
+      let length = text[start] < 0x80 ? 1 : text.multibyteSequenceLength(at: start) ?? 1
+      if length > 1 {
+        let folded = text.slice(start, start + length).string.uppercased().lowercased()
+        let letters = folded.decomposedStringWithCompatibilityMapping.unicodeScalars.filter {
+          $0.properties.isAlphabetic || $0.properties.numericType != nil
+        }
+        for byte in String(letters).utf8 { append(byte, from: start..<start + length) }
+      } else if text[start].isAlphanumeric || text[start] >= 0x80 {
+        append(text[start], from: start..<start + 1)
+      }
+      start += length
+    }
+  }
+
+  private mutating func append(_ byte: UInt8, from origin: Range<Int>) {
+    bytes.append(byte.lowercased)
+    origins.append(origin)
+  }
+}
+
+extension UInt8 {
   fileprivate func runsOn(into neighbour: UInt8) -> Bool {
     (isDigit && neighbour.isDigit) || (isLetter && neighbour.isLetter)
   }

@@ -90,7 +90,10 @@ final class Backup: Sendable {
     let tree = MemoryTree()
     let laidOut = children[domain].map { Listing($0) }
     var unlisted = Set(laidOut?.files.entries.map(\.path) ?? [])
+    var unlistedOthers = Set(laidOut?.otherPaths ?? [])
+    let annotations = Dictionary(laidOut?.annotated.map { ($0.path, $0.read) } ?? []) { first, _ in first }
     for row in try manifest?.rows(in: domain) ?? [] {
+      unlistedOthers.remove(row.path)
       let hashed = try content(withID: row.fileID)
       let stored = hashed?.entry ?? laidOut?.files[row.path]
       if hashed == nil { unlisted.remove(row.path) }
@@ -101,10 +104,16 @@ final class Backup: Sendable {
           row.flags == 2 ? .folder { [] } : .other
         }
       var node = Node(name: "", kind: kind) { [protection = row.protection] in FileFacts(protection: protection) }
-      node.annotations = hashed?.annotations
+      node.annotations = hashed?.annotations ?? annotations[row.path]
       tree.add(node, at: row.path)
     }
-    for entry in laidOut?.files.entries ?? [] where unlisted.contains(entry.path) { tree.add(entry) }
+    for entry in laidOut?.files.entries ?? [] where unlisted.contains(entry.path) {
+      tree.add(Node(name: "", kind: .file(entry), annotations: annotations[entry.path]), at: entry.path)
+    }
+    // Only the name and the annotations of a link are searched, as of an empty folder.
+    for path in unlistedOthers.sorted() {
+      tree.add(Node(name: "", kind: .folder { [] }, annotations: annotations[path]), at: path)
+    }
     for problem in laidOut?.problems ?? [] { log.add(problem.error, at: problem.path) }
     return tree.root(named: domain)
   }

@@ -5,6 +5,13 @@ extension BackupManifest.Row {
   /// The file's plaintext. `isSealed` says that the whole backup is ciphertext. Otherwise a file may still be, where a
   /// tool decrypted the manifest and then stopped.
   func entry(stored: Entry?, keys: ClassKeys?, isSealed: Bool, log: ListingLog) -> Entry {
+    // SQLite empties its sidecars at any time, so only their recorded size may be that far out.
+    let isSidecar = FormatRegistry.standard.sidecarSuffixes.contains(where: path.hasSuffix)
+    if stored?.size == 0, let size, size > 0, !isSidecar {
+      return Entry(path: path, size: 0) {
+        throw ReadError(.missing, "its file is empty, though the manifest lists \(size) bytes")
+      }
+    }
     guard let stored else {
       if size == 0 { return Entry(path: path, bytes: []) }
       return Entry(path: path, size: 0) {
@@ -17,7 +24,7 @@ extension BackupManifest.Row {
     guard stored.size > 0, isSealed || mayBeCiphertext(sized: stored.size) else { return stored }
     var entry = stored
     entry.open = {
-      guard try isSealed || looksEncrypted(stored) else { return try stored.open() }
+      guard try isSealed ? !isPlainText(stored) : looksEncrypted(stored) else { return try stored.open() }
       guard let keys else {
         let cause = "it is still encrypted, though the manifest is not; give the backup's password (--password-file)"
         log.add(ReadError(.unreadable, cause), at: path)
@@ -40,6 +47,13 @@ extension BackupManifest.Row {
   private func mayBeCiphertext(sized storedSize: Int) -> Bool {
     wrappedKey != nil && storedSize != size && storedSize.isMultiple(of: AES.blockSize)
       && (isPadded(to: storedSize) || !storedSize.isMultiple(of: 512))
+  }
+
+  /// A tool or a person may have decrypted one file in place.
+  private func isPlainText(_ stored: Entry) throws -> Bool {
+    guard !isPadded(to: stored.size), stored.size >= AES.blockSize else { return false }
+    let head = try stored.head(512)
+    return withExtendedLifetime(head) { head.bytes.looksLikeText }
   }
 
   private func looksEncrypted(_ stored: Entry) throws -> Bool {

@@ -37,7 +37,9 @@ struct BackupFolder {
 
   /// A backup in progress keeps its new files here.
   private var hasPendingFiles: Bool {
-    ((try? children["Snapshot"]?.children()) ?? []).contains { $0.entry != nil || Self.holdsHashedFiles($0) }
+    ((try? children["Snapshot"]?.children()) ?? []).contains {
+      ($0.entry != nil && !$0.name.hasPrefix(".")) || Self.holdsHashedFiles($0)
+    }
   }
 
   private static func holdsHashedFiles(_ folder: Node) -> Bool {

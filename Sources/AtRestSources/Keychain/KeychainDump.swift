@@ -23,6 +23,7 @@ package struct KeychainDump: Sendable {
     }
     guard let dump else { return nil }
     self = dump
+    if case let atRisk = bytes.withBytes(TerminalCapture.textAtRisk), !atRisk.isEmpty { otherText += [0x0A] + atRisk }
   }
 
   /// Whether a file starts like the output of either tool. An empty JSON array could be anything, and does not count.

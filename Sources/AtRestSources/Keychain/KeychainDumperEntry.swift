@@ -32,8 +32,8 @@ struct KeychainDumperEntry {
     line.upTo(32).firstIndex(of: UInt8(ascii: ":")).flatMap { labels[line.upTo($0).string] }
   }
 
-  /// `failure` makes the error for a cause at an index of `lines`.
-  init(_ lines: [Bytes], itemClass: String, failure: (Int, String) -> AuditError) throws {
+  /// `isLast` says that no item follows. `failure` makes the error for a cause at an index of `lines`.
+  init(_ lines: [Bytes], itemClass: String, isLast: Bool, failure: (Int, String) -> AuditError) throws {
     item = KeychainItem(itemClass: itemClass)
     item.showsAccessControl = itemClass != "generic password"
     var starts: [(index: Int, label: Label)] = []
@@ -62,10 +62,12 @@ struct KeychainDumperEntry {
         item.add(name, text.withBytes { describedData($0) } ?? text)
         rest = []
       case .data:
-        // The tool ends an item with an empty line, so one last line after that is the shell's prompt.
-        let hasPrompt = rest.count >= 2 && rest[rest.count - 2].isEmpty && rest.last?.isEmpty == false
-        item.add("data", Self.joined([value] + rest.dropLast(hasPrompt ? 1 : 0)))
-        rest = rest.suffix(hasPrompt ? 1 : 0)
+        // The tool ends an item with an empty line. What follows the last one may be any other output, and taking that
+        // for a keychain item would make a leak look harmless.
+        let end = isLast ? rest.firstIndex(where: \.isEmpty) ?? rest.count : rest.count
+        item.add("data", Self.joined([value] + rest[..<end]))
+        otherLines += rest[end...]
+        rest = []
       case .hexData:
         let wrapped = rest.prefix { !$0.isEmpty && $0.trimmed.allSatisfy(\.isHexDigit) }
         guard let data = Self.joined([value.trimmed] + wrapped).withBytes(\.decodedHexDump) else {

@@ -32,7 +32,8 @@ enum KeychainDumperOutput: KeychainToolOutput {
       }
       let isPart = partsOfIdentity.remove(start.title) != nil
       if !isPart { partsOfIdentity = [] }
-      let entry = try KeychainDumperEntry(body, itemClass: isPart ? "identity" : start.title.lowercased()) {
+      let itemClass = isPart ? "identity" : start.title.lowercased()
+      let entry = try KeychainDumperEntry(body, itemClass: itemClass, isLast: end == lines.count) {
         AuditError("\(fileName), line \(start.index + 3 + $0): \($1). Dump the keychain again.")
       }
       items.append(entry.item)
@@ -48,8 +49,8 @@ enum KeychainDumperOutput: KeychainToolOutput {
   static func isNotice(_ line: Bytes) -> Bool { isEmptyNotice(line) || line.starts(with: "[HINT] ") }
 
   private static func isEmptyNotice(_ line: Bytes) -> Bool {
-    (line.starts(with: "[INFO] No ") || line.starts(with: "No "))
-      && line.firstIndex(of: Bytes(" Keychain items found")) != nil
+    guard line.starts(with: "[INFO] No ") || line.starts(with: "No ") else { return false }
+    return titles.contains { line.string.contains("No \($0) Keychain items found") }
   }
 
   private static func title(at index: Int, in lines: [Bytes]) -> String? {

@@ -91,8 +91,10 @@ enum ObjectionKeychain: KeychainToolOutput {
     if shown != "(Key data not displayed)", shown != attribute("dataHex"), !isRendering(shown, of: secret) {
       item.add("data", Array(shown.utf8))
     }
-    for member in members where member.key != "data" && member.key != "dataHex" {
+    for member in members {
       let text = text(of: member.value)
+      // Only a repeated key has a value that was not read above.
+      if ["data", "dataHex"].contains(member.key) && text == attribute(member.key) { continue }
       if !keysWithoutValue.contains(member.key) { item.add(member.key, Array(text.utf8)) }
       // The digits of a date would match a PIN.
       let isDate = member.key.hasSuffix("_date") && text.utf8.allSatisfy { $0.isDigit || "-: +".utf8.contains($0) }

@@ -7,14 +7,30 @@ enum TerminalCapture {
   /// The bytes without a byte-order mark or ANSI control sequences, and as UTF-8 if they were wide text.
   static func plainText(_ bytes: Bytes) -> [UInt8] { narrowed(bytes).withBytes(removingControlSequences) }
 
+  /// What `plainText` can garble: narrow text that was appended to wide, and a word right after a stray `ESC [`.
+  static func textAtRisk(in bytes: Bytes) -> [UInt8] {
+    let isWide = wideEncoding(of: bytes) != nil
+    let runs = bytes.array.split(separator: isWide ? 0 : escape).dropFirst(isWide ? 0 : 1)
+    let atRisk = runs.compactMap { run -> ArraySlice<UInt8>? in
+      if isWide { return run.count >= 4 ? run : nil }
+      // Colours and erased lines are what the tools print.
+      return run.first(where: \.isLetter).map("mK".utf8.contains) == false ? run.prefix { $0 != "\n" } : nil
+    }
+    return Array(atRisk.joined(separator: [0x0A]))
+  }
+
   /// PowerShell redirects output as UTF-16.
   static func narrowed(_ bytes: Bytes) -> [UInt8] {
-    guard let encoding = TextEncoding(ofWideText: bytes) ?? utf16Order(of: bytes) else {
+    guard let encoding = wideEncoding(of: bytes) else {
       return bytes.from(bytes.starts(with: "\u{FEFF}") ? 3 : 0).array
     }
     let text = ByteBuffer()
     encoding.transcode(bytes, into: text)
     return withExtendedLifetime(text) { text.bytes.array }
+  }
+
+  private static func wideEncoding(of bytes: Bytes) -> TextEncoding? {
+    TextEncoding(ofWideText: bytes) ?? utf16Order(of: bytes)
   }
 
   /// For text with a colour near its start, which `TextEncoding` takes for binary.

@@ -2,6 +2,9 @@ import AtRestFormats
 
 struct ZipSource: FileSource {
   func open(_ file: InputFile, options: InputOptions) throws -> OpenedFile? {
+    guard try !ZipArchive.isLastOfSeveralParts(file.source) else {
+      throw ReadError(.unsupported, "the last part of a split zip; join the parts first (zip -s 0 PART --out WHOLE)")
+    }
     guard file.head.withBytes(ZipArchive.hasSignature) else { return nil }
     return OpenedFile(try ZipTree.read(file.source, name: file.node.name))
   }
