@@ -4,8 +4,9 @@ extension String {
   /// The text with `*` for what differs between installs: UUIDs, hashes, dates, long numbers, e-mail addresses and
   /// random names.
   package var withoutVolatileParts: String {
-    starring { $0.lengthOfAddress ?? $0.lengthOfUUIDOrDate ?? $0.lengthOfSerialWord }.starring(
-      where: \.lengthOfRandomName)
+    starring { $0.lengthOfAddress ?? $0.lengthOfTemporaryName ?? $0.lengthOfUUIDOrDate ?? $0.lengthOfSerialWord }
+      .starring(
+        where: \.lengthOfRandomName)
   }
 
   /// The text with `*` for each stretch that `length` finds at the start of a word.
@@ -45,13 +46,29 @@ extension Bytes {
   /// The run of characters that base64url has, of at most 256.
   package var leadingToken: Bytes { upTo(upTo(256).skip(from: 0) { $0.isAlphanumeric || $0 == "-" || $0 == "_" }) }
 
+  /// What Foundation names its temporary files by, and a time with a fraction.
+  fileprivate var lengthOfTemporaryName: Int? {
+    let digits = skip(from: 0, while: \.isDigit)
+    if digits >= 9, self[digits] == ".", self[digits + 1].isDigit { return skip(from: digits + 1, while: \.isDigit) }
+    if starts(with: "NSIRD_") { return upTo(256).skip(from: 0) { $0 != "/" } }
+    if starts(with: "nosync"), case let dot = skip(from: 6, while: \.isHexDigit), dot > 6, self[dot] == "." {
+      return skip(from: dot + 1, while: \.isAlphanumeric)
+    }
+    // `globallyUniqueString` is a UUID, the number of the process and a time.
+    guard startsWithUUID, self[36] == "-", case let dash = skip(from: 37, while: \.isDigit), dash > 37,
+      self[dash] == "-", skip(from: dash + 1, while: \.isHexDigit) == dash + 17
+    else { return nil }
+    return dash + 17
+  }
+
   fileprivate var lengthOfAddress: Int? {
     let near = upTo(64)
     let sign = near.skip(from: 0) { $0.isAlphanumeric || $0 == "." || $0 == "_" || $0 == "+" || $0 == "-" }
     guard sign > 0, self[sign] == "@" || from(sign).starts(with: "%40") else { return nil }
     let start = sign + (self[sign] == "@" ? 1 : 3)
     let domain = slice(start, upTo(start + 256).skip(from: start) { $0.isAlphanumeric || $0 == "." || $0 == "-" })
-    // Not logo@2x.png or react@18.2.0.
+    // Not logo@2x.png, react@18.2.0 or session@com.example.auth.
+    guard !["com.", "org.", "net.", "io."].contains(where: { domain.starts(with: $0.utf8) }) else { return nil }
     let isScale = domain[0].isDigit && (domain[1] == "x" || domain[1] == ".")
     guard !isScale, domain.contains(UInt8(ascii: ".")), domain[domain.count - 1].isLetter else { return nil }
     return start + domain.count

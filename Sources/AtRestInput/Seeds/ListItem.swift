@@ -70,11 +70,18 @@ struct ListItem {
   var mayStartWithName: Bool {
     let text = text.withoutOuterSpace
     if text.contains(" ") && Self.separators.contains(where: text.contains) { return true }
+    if text.dropLast().contains("：") { return true }
     if text.last == ":" && String(text.dropLast()).couldBeSeedName { return true }
     let words = text.split { $0.isWhitespace || $0 == ":" }.map(String.init)
     guard words.count > 1, words[0].couldBeSeedName, !words[0].contains(where: \.isNumber) else { return false }
     return words[0].isTelltaleSeedName || Self.otherNames.contains(words[0].lowercased())
       || (words.count > 2 && Self.endsOfNames.contains(words[1].lowercased()))
+  }
+
+  /// A value may start with a dash or a number, or end in a full stop, but hardly all the values of a list.
+  func sharesMark(with other: ListItem) -> Bool {
+    let marks = [/[-*–].+/, /[0-9]{1,2}[.)].+/, /.+[.。]/, /\[.+\]/]
+    return marks.contains { text.wholeMatch(of: $0) != nil && other.text.wholeMatch(of: $0) != nil }
   }
 
   /// As in `ann@example.com:…`, `[…, …]` and `… # a remark`.

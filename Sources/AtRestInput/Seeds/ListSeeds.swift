@@ -88,14 +88,15 @@ struct ListSeeds {
     let assignments = items.filter { EnvSeeds.Assignment($0.text)?.endsInSigns == false }
     let named = items.filter(\.startsWithSureName)
     let perhapsNamed = items.filter(\.mayStartWithName)
-    if assignments.count == total || (total > 1 && perhapsNamed.count == total) {
-      throw file.error(line: first.line, Self.ambiguousNames)
-    }
+    if assignments.count == total { throw file.error(line: first.line, Self.ambiguousNames) }
     if named.count > 1 || named.count == total { throw file.error(line: named[0].line, Self.ambiguousNames) }
     let doubtful = Set((assignments + named + perhapsNamed).map(\.line))
+    let shareMark = total > 1 && items.count == total && items.dropFirst().allSatisfy { $0.sharesMark(with: first) }
     for item in items {
       if doubtful.contains(item.line) {
         collector.warn(line: item.line, "the whole line was taken as one value, though it may start with a name.")
+      } else if shareMark {
+        collector.warn(line: item.line, "the whole line was taken as one value, with the mark that every line has.")
       } else if item.text.hasPrefix("#") {
         collector.warn(line: item.line, "taken as a value. Put a space after the # if it is a comment.")
       } else if item.mayHoldMoreThanAValue {

@@ -119,7 +119,8 @@ struct AppSearch: Sendable {
     compared.earlier = SearchedContainer.Earlier(
       changes: Array(changes.joined()), changedStores: Set(changed),
       results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
-      paths: Set(paths.map { $0.isEmpty ? "." : $0 }))
+      paths: Set(paths.map { $0.isEmpty ? "." : $0 }),
+      showsActivity: copy.showsActivity(Array(changes.joined()), leaving: searched.listing.files))
     return compared
   }
 }

@@ -7,6 +7,8 @@ struct EarlierCopy {
   /// Empty if the container did not exist yet.
   let files: FileSet
   let keychainItems: [KeychainItem]
+  /// False if only one of the two is a backup, or if this is a copy of another app. Then either may lack any file.
+  private let listsSameFiles: Bool
 
   init(of target: AuditTarget, in input: Input) {
     let container = target.container
@@ -19,6 +21,14 @@ struct EarlierCopy {
       ?? (target.isAlone && isUnnamed && sameKind.count == 1 ? sameKind.first : nil)
     files = earlier?.list().files ?? FileSet([])
     keychainItems = earlier?.keychain?.items ?? []
+    listsSameFiles = earlier.map { $0.origin == container.origin } ?? !(target.isAlone && sameKind.count == 1)
+  }
+
+  func showsActivity(_ changes: [(path: String, kind: FileChange.Kind)], leaving later: FileSet) -> Bool {
+    let removed = files.entries.map(\.path).filter { later[$0] == nil }
+    let paths = listsSameFiles ? changes.map(\.path) + removed : changes.filter { $0.kind == .changed }.map(\.path)
+    // Finder and the system write hidden files.
+    return paths.contains { !$0.lastPathPart.hasPrefix(".") }
   }
 
   /// Nil if the file is as it was. One that cannot be read counts as changed.

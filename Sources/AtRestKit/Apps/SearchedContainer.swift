@@ -12,6 +12,8 @@ struct SearchedContainer: Sendable {
     var results: [StoreResult] = []
     /// Its files and folders.
     var paths: Set<String> = []
+    /// Whether the two copies differ in a way that only using the app explains.
+    var showsActivity = false
   }
 
   let target: AuditTarget

@@ -13,6 +13,7 @@ extension Coverage {
     if audit.detects && !searched.target.isOutsideApp { coverage.append(.detectors) }
     if audit.isDeep { coverage.append(.xor) }
     if audit.readsEveryPicture { coverage.append(.pictures) }
+    if searched.earlier?.showsActivity == true { coverage.append(.written) }
     if audit.isSignedOut { coverage.append(.signedOut) }
     return coverage
   }

@@ -11,7 +11,8 @@ struct Exposure: Hashable, Sendable {
   /// Higher where more people can read the value.
   var rank: Int {
     let certain = [backup.status == .included, fileSharing == true, protection.class == .unprotected].count { $0 }
-    return 2 * certain + (backup.status == .unknown ? 1 : 0)
+    let readers = 2 * certain + (backup.status == .unknown ? 1 : 0)
+    return readers * ProtectionClass.allCases.count - protection.strength
   }
 }
 

@@ -8,6 +8,7 @@ import AtRestSupport
 struct LeakJudge {
   struct Outcome {
     var leaks: [Leak] = []
+    /// Without those of control values, which fail no test.
     var exposures: Set<Exposure> = []
   }
 
@@ -50,7 +51,8 @@ struct LeakJudge {
       let first = outcome.leaks.count
       for (sighting, identity) in zip(sightings, identities) {
         let exposure = exposure(of: sighting, in: result)
-        outcome.exposures.insert(exposure)
+        let isControl = seed(of: sighting).map { audit.expected.contains($0.name) } ?? false
+        if !isControl { outcome.exposures.insert(exposure) }
         outcome.leaks.append(leak(for: sighting, identity: identity, in: result, facts: facts, exposure: exposure))
       }
       outcome.leaks[first].thumbnail = thumbnail(of: result).map(Unmasked.init)

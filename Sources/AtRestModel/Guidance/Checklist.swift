@@ -41,15 +41,20 @@ extension Report {
     return (.pass, "Nothing was found.")
   }
 
-  private func has(_ proof: Weakness.Proof) -> Bool {
+  func has(_ proof: Weakness.Proof) -> Bool {
     switch proof {
     case .byHand:
       return false
     case .anywhere(let needed):
       return containers.contains { $0.coverage.contains(needed) }
+    case .keychainOfApp:
+      // A copy that is not named by a bundle id could be any app's.
+      let named = Set(containers.filter { $0.kind == .app && $0.id.contains(".") }.map(\.id))
+      return containers.contains { $0.coverage.contains(.keychain) && (named.isEmpty || named.contains($0.app)) }
     case .ofEveryApp(let needed):
-      let apps = containers.filter { $0.kind == .app }
-      return !apps.isEmpty && apps.allSatisfy { needed.allSatisfy($0.coverage.contains) }
+      // One app may be there twice, as a copy and in a backup.
+      let apps = Dictionary(grouping: containers.filter { $0.kind == .app }, by: \.id).values
+      return !apps.isEmpty && apps.allSatisfy { $0.contains { needed.allSatisfy($0.coverage.contains) } }
     }
   }
 }

@@ -20,6 +20,8 @@ public struct Coverage: RawRepresentable, Sendable, Hashable, Codable {
   /// The text in every picture was read.
   public static let pictures = Coverage(rawValue: "pictures")
   public static let signedOut = Coverage(rawValue: "signed-out")
+  /// An earlier copy shows that files were written or removed.
+  public static let written = Coverage(rawValue: "written")
   /// There are snapshots, and all are blank.
   public static let blankSnapshots = Coverage(rawValue: "blank-snapshots")
   /// Items that a tool dumped on the device. A backup omits some.

@@ -2,17 +2,25 @@
 
 extension Report {
   /// Whether anything shows that the test ran. An app that was never used holds no seed either.
-  ///
-  /// The tester may have named the container's own folder, so a seed there shows nothing.
   package var hasWitness: Bool {
-    !changes.isEmpty || findings.contains { $0.seed != nil && !$0.concerns.contains(.weakMatch) && $0.path != "." }
+    let hasApp = containers.contains { $0.kind == .app }
+    return containers.contains { $0.coverage.contains(.written) }
+      || findings.contains { finding in
+        // The tester may have named the container's folder, or kept notes beside it. A bundle is as it was shipped.
+        let isLoose = hasApp && [.folder, .file, .remainder].contains(finding.containerKind)
+        let mayBeTesters = finding.path == "." || (isLoose && finding.concerns.having(.systemStore).isEmpty)
+        return finding.seed != nil && !finding.concerns.contains(.weakMatch) && !mayBeTesters
+          && finding.containerKind != .bundle
+      }
   }
 
   /// Why a seed that was not found may be stored all the same. Nil if it is proved absent.
   package func doubt(aboutAbsenceOf seed: SeedSummary) -> String? {
     if let doubt = doubt(about: .storage, seeds: [seed]) { return doubt }
-    let isFromBackup = containers.contains { $0.kind == .app && !$0.coverage.contains(.wholeContainer) }
-    return isFromBackup ? "Nothing was found, but a backup lacks the caches, tmp and what the app excluded." : nil
+    guard !has(.ofEveryApp([.wholeContainer])) else { return nil }
+    return containers.contains { $0.kind == .app }
+      ? "Nothing was found, but a backup lacks the caches, tmp and what the app excluded."
+      : "Nothing was found, but no app's whole container was scanned."
   }
 
   /// Why finding none of the seeds does not pass a test. Nil if it does.

@@ -19,6 +19,8 @@ package struct Weakness: Sendable {
     case ofEveryApp([Coverage])
     /// Anywhere in the inputs, since it belongs to the device.
     case anywhere(Coverage)
+    /// A dump with items of an app that was audited.
+    case keychainOfApp
     case byHand
   }
 
@@ -57,7 +59,7 @@ package struct Weakness: Sendable {
       .keys, "Keys outside the keychain", "MASWE-0003 MASVS-STORAGE-1 MASVS-CRYPTO-2 CWE-321",
       .ofEveryApp([.wholeContainer, .detectors]), next: "Scan the whole container without --no-detect."),
     Weakness(
-      .keychain, "Weakly guarded keychain items", "MASTG-TEST-0052 MASVS-STORAGE-1 CWE-922", .anywhere(.keychain),
+      .keychain, "Weakly guarded keychain items", "MASTG-TEST-0052 MASVS-STORAGE-1 CWE-922", .keychainOfApp,
       next: "Give a keychain dump that has the app's items as --evidence; a backup omits some."),
     Weakness(
       .backups, "Data in backups", "MASTG-TEST-0298 MASTG-TEST-0058 MASWE-0006 MASVS-STORAGE-2 CWE-212",

@@ -10,11 +10,15 @@ struct LaterRun {
   private var unsearched: [[String]: [[Substring]]] = [:]
   /// The inputs of which any file may have been lost.
   private let damagedInputs: Set<String>
+  /// The seed, container and path of each weak match that is listed.
+  private let weakPlaces: Set<[String?]>
 
   init(_ report: Report, after old: Report) {
     self.report = report
     earlier = Dictionary(grouping: old.containers, by: ContainerKey.init)
     damagedInputs = Set(report.gaps.filter { $0.tests == nil && $0.reason.failsRun }.map(\.input))
+    weakPlaces = Set(
+      report.findings.filter { $0.concerns.contains(.weakMatch) }.map { [$0.seed, $0.container, $0.path] })
     for gap in report.gaps { unsearched[[gap.input, gap.container], default: []].append(Self.parts(of: gap.path)) }
     for exclusion in report.exclusions {
       unsearched[["", exclusion.container], default: []].append(Self.parts(of: exclusion.path))
@@ -32,9 +36,11 @@ struct LaterRun {
       counterparts[key] = later[key] ?? moved
     }
 
-    // An unnamed copy goes by its folder's name, which may have changed. A finding that both have shows it to be the same.
+    // An unnamed copy goes by its folder's name, which may have changed. A leak that both have shows it to be the same.
     var holders: [String: Set<ContainerKey>] = [:]
-    for finding in report.findings where earlier[ContainerKey(finding)] == nil {
+    let controls = report.controlSeeds
+    for finding in report.findings
+    where earlier[ContainerKey(finding)] == nil && !(finding.seed.map(controls.contains) ?? false) {
       for name in finding.firstFingerprints { holders[name, default: []].insert(ContainerKey(finding)) }
     }
     for finding in old.findings where counterparts[ContainerKey(finding)] == nil && arrived[finding.container] == nil {
@@ -60,8 +66,8 @@ struct LaterRun {
       return Rule.builtIn.contains { $0.id == finding.rule } || report.detectors?.contains(finding.rule) ?? true
     }
     guard let seed = report.seeds.first(where: { $0.name == name }) else { return false }
-    // Weak matches that are only counted may include this one.
-    return !finding.concerns.contains(.weakMatch) || seed.weakMatches == 0
+    // The value may have become a weak match. Those that are only counted could be anywhere.
+    return seed.weakMatches == 0 && !weakPlaces.contains([name, finding.container, finding.path])
   }
 
   private func looked(in container: ContainerSummary, for finding: Finding) -> Bool {
@@ -97,8 +103,8 @@ struct LaterRun {
     let needs: [Coverage] = finding.seed == nil ? [.detectors] : []
     let isWhole = report.gaps.allSatisfy { !($0.tests?.contains(Weakness.ID.keychain.rawValue) ?? true) }
     return keychains.contains { keychain in
-      // An item that moves through backups is one that a backup's password opens.
-      let wouldShow = keychain.coverage.contains(.keychain) ? isWhole : finding.backup.basis == .recorded
+      // An item that was in a backup may since have become one of those that its password does not open.
+      let wouldShow = isWhole && (keychain.coverage.contains(.keychain) || finding.backup.basis == .recorded)
       let isSameTest = finding.rule != Rule.keychainLeftBehind.id || keychain.coverage.contains(.signedOut)
       return wouldShow && isSameTest && needs.allSatisfy(keychain.coverage.contains)
     }

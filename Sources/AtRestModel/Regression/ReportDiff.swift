@@ -40,7 +40,10 @@ extension Finding {
     if backup.status == .included && old.backup.status != .included { return true }
     if fileSharing == true && old.fileSharing != true { return true }
     if protection.class != .unknown && protection.strength < old.protection.strength { return true }
-    if concerns.contains(.signedOut) && !old.concerns.contains(.signedOut) { return true }
+    // A fold shows the class of one of its files only.
+    if [.signedOut, .classNone].contains(where: { concerns.contains($0) && !old.concerns.contains($0) }) {
+      return true
+    }
     return old.concerns.having(.shields).contains { !concerns.contains($0) && !mayHaveLacked($0, in: old) }
   }
 
@@ -58,7 +61,7 @@ extension Finding {
 
 extension ProtectionExposure {
   /// An unknown class counts as the expected one, so that evidence which confirms it changes nothing.
-  fileprivate var strength: Int {
+  package var strength: Int {
     let likely = self.class == .unknown ? expected ?? .completeUntilFirstUserAuthentication : self.class
     return ProtectionClass.allCases.firstIndex(of: likely) ?? 0
   }

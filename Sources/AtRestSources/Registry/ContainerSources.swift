@@ -15,8 +15,12 @@ struct AssumedContainerSource: FolderSource {
     guard ContainerIdentity.hasOnlyContainerFolders(folder.children), folder.isAlone || isUnmistakable(folder) else {
       return nil
     }
-    let container = Container(folder.node, ContainerIdentity(assuming: folder.node), root: folder.path)
-    return OpenedFolder(containers: [container], remainder: [])
+    // Tools that unpack a backup name each folder after its domain.
+    let isFromBackup = BackupDomain.isName(folder.node.name) && BackupDomain(folder.node.name).kind != .system
+    let container = Container(
+      folder.node, ContainerIdentity(assuming: folder.node), root: folder.path,
+      origin: isFromBackup ? .backupExport : .copy)
+    return OpenedFolder(containers: [container], remainder: [], notes: isFromBackup ? [Backup.note] : [])
   }
 
   /// A folder that merely has a `Library` in it could be anything.
