@@ -5,8 +5,7 @@ extension String {
   /// random names.
   package var withoutVolatileParts: String {
     starring { $0.lengthOfAddress ?? $0.lengthOfTemporaryName ?? $0.lengthOfUUIDOrDate ?? $0.lengthOfSerialWord }
-      .starring(
-        where: \.lengthOfRandomName)
+      .starring(where: \.lengthOfRandomName)
   }
 
   /// The text with `*` for each stretch that `length` finds at the start of a word.

@@ -23,7 +23,7 @@ import Testing
     ("cd app", "--inputs ../inputs"), ("cd app", "../other --before ."), ("cd app", "../other --evidence ."),
     ("cd app; mv .atrest.json ../c.json; ln -s ../c.json .atrest.json", "."),
     ("cd other; ln -s ../app/.atrest.json .atrest.json", "../app"),
-    ("cd app; echo broken > .atrest.json", "."),
+    ("cd app; echo broken > .atrest.json", "."), ("cd app", "*"),
     (#"cd app; echo '{"exclude": "*a.txt", "options": {"before": "."}}' > .atrest.json"#, "../other"),
   ])
   func isNotObeyed(setUp: String, arguments: String) throws {
@@ -88,6 +88,7 @@ import Testing
     ("ln -s f link", "app --seeds f -o link"), ("ln -s f link", "app --seeds link -o f"),
     ("ln f link", "app --seeds f -o link"), ("ln -s . link", "app --seeds f -o link/f"),
     ("ln -s app/inner link", "app -o link/../r"), ("ln -s app/new link", "app -o link"),
+    ("ln -s .. app/out", "app -o app/out/r"),
     ("ln -s one.db link", "link -o one.db-shm"), ("ln -s one.db-shm link", "one.db -o link"),
   ])
   func seesThroughOtherSpellings(setUp: String, arguments: String) throws {

@@ -37,6 +37,15 @@ import Testing
     #expect(!contents.warnings.joined().contains("Zq9"))
   }
 
+  @Test(arguments: [
+    "password Zq9\nemail Zq9", "pet: Zq9\ncolour: Zq9", "- name: pet\n  value: Zq9", "pet：Zq9\ncolour：Zq9",
+    "-Zq9a\n-Zq9b", "1.Zq9a\n2.Zq9b", "Zq9a.\nZq9b.", "[Zq9a]\n[Zq9b]",
+  ])
+  func warnsOfEachLineIfAllAreDoubtful(text: String) throws {
+    let warnings = try parse(text).warnings.filter { $0.contains("the whole line was taken as one value") }
+    #expect(warnings.map { $0.prefix(9) } == ["f, line 1", "f, line 2"] && !warnings.joined().contains("Zq9"))
+  }
+
   @Test(arguments: ["Zq9,", "Zq9;", "Zq9 ", " Zq9", "Zq9,email=Zq9", "Zq9\u{202F}Zq9"])
   func warnsOfAStrayMarkInEveryFormat(value: String) throws {
     for text in ["{\n\"pin\": \"\(value)\"}", "name,value\npin,\"\(value)\"", "\nexport pin='\(value)'"] {
@@ -48,8 +57,7 @@ import Testing
   }
 
   @Test(arguments: [
-    ("password Zq9\nemail Zq9", "a name with a value"), ("pet: Zq9\ncolour: Zq9", "a name with a value"),
-    ("- password: Zq9\n- email: Zq9", "a name with a value"), ("- name: pet\n  value: Zq9", "a name with a value"),
+    ("- password: Zq9\n- email: Zq9", "a name with a value"),
     ("1. pin=Zq9\n2. card=Zq9", "a name with a value"), ("<seeds>\n<pin>Zq9</pin>\n</seeds>", "XML"),
     (#"<seed name="pin" value="Zq9"/>"#, "XML"), ("<?xml version=\"1.0\"?>\n<plist>\n<string>Zq9", "XML"),
   ])

@@ -67,4 +67,19 @@ import Testing
     let report = try audit("co.maker.bank", among: ["co.maker.bank", "group.co.maker.common"], seed: seed)
     #expect(report.containers.map(\.id).contains(shown))
   }
+
+  @Test func anInputThatLacksTheAppIsSearchedOrSaidToBePassedOver() throws {
+    let folder = try TemporaryFolder([
+      "own/\(metadataName)": metadata(appID), "own/tmp/a": [1], "other/\(metadataName)": metadata("org.other"),
+      "other/tmp/a": secret.bytes, "device.log": secret.bytes,
+    ])
+    let report = try withExtendedLifetime(folder) {
+      try KitTests.audit(path: folder["own"]) {
+        $0.apps = [appID]
+        $0.inputs += [folder["other"], folder["device.log"]]
+      }
+    }
+    #expect(report.findings.map(\.input) == [folder["device.log"]])
+    #expect(report.notes.contains { $0.hasPrefix("Passed over") && $0.contains(folder["other"]) })
+  }
 }

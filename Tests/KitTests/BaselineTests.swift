@@ -30,6 +30,7 @@ import Testing
 
   @Test(arguments: [
     ("lastSignInUserIdForApp", "myKeyForAutoFillLogIn2"), ("userIDForAPIKeyOAuthLogin", "isMyIdInDbOkToUseAsKey"),
+    ("session@com.example.auth", "password@com.example.auth"),
     ("accessToken_Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5", "refreshToken_Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5"),
   ])
   func aKeyThatOnlyLooksRandomIsAPlaceOfItsOwn(old: String, new: String) throws {
@@ -75,5 +76,36 @@ import Testing
     let old = try audit(["a": inNoise(secret.bytes.map { $0 ^ 0xA5 })]) { $0.isDeep = true }
     #expect(try ReportDiff(from: old, to: audit(["a": [1]])).notSearched.count == 1)
     #expect(try ReportDiff(from: old, to: audit(["a": [1]]) { $0.isDeep = true }).fixed.count == 1)
+  }
+
+  @Test(arguments: [false, true]) func aValueThatBecameAWeakMatchIsNotFixed(isListed: Bool) throws {
+    let seeds = [Seed(name: "it", value: "Xk3pq9Z")]
+    let old = try audit(["tmp/a": #"{"pw": "Xk3pq9Z"}"#.bytes], seeds: seeds)
+    let later = try audit(["tmp/a": inNoise("zXk3pq9Zz".bytes)], seeds: seeds) { $0.listsWeakMatches = isListed }
+    let diff = ReportDiff(from: old, to: later)
+    #expect(diff.fixed == [] && diff.notSearched.count == 1)
+  }
+
+  @Test(arguments: [
+    ("NSIRD_Bank_aB3xYz/a", "NSIRD_Bank_Qp7LmN/a"), (".dat.nosync01a3.Kf9xQa", ".dat.nosync2b77.pLm3Zt"),
+    ("1712345678.123456.json", "1712349999.65.json"),
+    (
+      "0A1B2C3D-1111-4222-8333-444455556666-812-000000A1B2C3D4E5",
+      "9F8E7D6C-7777-4888-9999-AAAABBBBCCCC-1407-0000017F2E3D4C5B"
+    ),
+  ])
+  func aTemporaryNameIsTheSamePlaceAfterAReinstall(old: String, new: String) throws {
+    #expect(try newCount(from: ["tmp/\(old)": secret], to: ["tmp/\(new)": secret]) == 0)
+  }
+
+  @Test func aControlValueDoesNotMakeTwoUnnamedCopiesOneApp() throws {
+    let seeds = [Seed(name: "it", value: secret), Seed(name: "control", value: Self.token)]
+    let folder = try TemporaryFolder([
+      "a/Documents/x": secret.bytes, "a/Documents/c": Self.token.bytes, "b/Documents/c": Self.token.bytes,
+    ])
+    let reports = try withExtendedLifetime(folder) {
+      try ["a", "b"].map { name in try audit(path: folder[name], seeds: seeds) { $0.expected = ["control"] } }
+    }
+    #expect(ReportDiff(from: reports[0], to: reports[1]).fixed == [])
   }
 }

@@ -157,4 +157,51 @@ import Testing
     let excluded = try run(["tmp/a.hive": hive.bytes, "tmp/k": key.hex.bytes]) { $0.exclusions = ["tmp/k"] }
     #expect(excluded.gaps.map(\.reason) == [.encrypted])
   }
+
+  @Test func whatTheTesterOrFinderWroteIsNoWitness() throws {
+    let seeds = [Seed(name: "it", value: secret), Seed(name: "control", value: Self.control)]
+    let unused = ["app/\(metadataName)": metadata(appID), "app/Documents/a": [1], "notes.txt": Self.control.bytes]
+    #expect(try titles(.pass, in: audit(unused, seeds: seeds) { $0.expected = ["control"] }) == [])
+
+    var backup = BackupBuilder()
+    backup.add(appDomain, "Documents/a", Self.control.bytes)
+    let otherApp = [metadataName: metadata("org.other"), "Documents/z": [1]]
+    let viewed = app.merging([".DS_Store": [1]]) { $1 }
+    for (earlier, later) in [(app, viewed), (otherApp, app), (try backup.build(), app.merging(["tmp/b": [1]]) { $1 })] {
+      let folder = try TemporaryFolder(earlier)
+      let report = try withExtendedLifetime(folder) { try audit(later) { $0.before = folder.path } }
+      #expect(titles(.pass, in: report) == [])
+    }
+  }
+
+  @Test func aRemovedFileIsAWitness() throws {
+    let earlier = try TemporaryFolder(app.merging(["tmp/session": [1]]) { $1 })
+    let report = try withExtendedLifetime(earlier) { try audit(app) { $0.before = earlier.path } }
+    #expect(titles(.pass, in: report).contains(Self.storage))
+  }
+
+  @Test(arguments: ["loose/a.txt", "\(appDomain)/Documents/a"]) func aPartOfAnAppProvesNoAbsence(path: String) throws {
+    let folder = try TemporaryFolder([path: Self.control.bytes])
+    let seeds = [Seed(name: "it", value: secret), Seed(name: "control", value: Self.control)]
+    let report = try withExtendedLifetime(folder) {
+      try audit(path: folder[String(path.prefix { $0 != "/" })], seeds: seeds) { $0.expected = ["control"] }
+    }
+    #expect(!provesAbsence(report) && !titles(.pass, in: report).contains(Self.storage))
+  }
+
+  @Test func aBackupBesideTheCopyTakesNoPassAway() throws {
+    var backup = BackupBuilder()
+    backup.add(appDomain, "Documents/a", Self.control.bytes)
+    let folder = try TemporaryFolder(backup.build())
+    let report = try withExtendedLifetime(folder) { try run { $0.inputs.append(folder.path) } }
+    #expect(titles(.pass, in: report).contains(Self.storage) && provesAbsence(report))
+  }
+
+  @Test(arguments: [appID, "org.other"]) func theKeychainPassesOnlyOnTheAppsOwnItems(owner: String) throws {
+    let dump = """
+      [{"item_class": "kSecClassGenericPassword", "entitlement_group": "ABCDE12345.\(owner)", "dataHex": "78",
+        "accessible_attribute": "kSecAttrAccessibleWhenUnlockedThisDeviceOnly"}]
+      """
+    #expect(try titles(.pass, in: run(beside: "dump", dump.bytes)).contains(Self.keychain) == (owner == appID))
+  }
 }

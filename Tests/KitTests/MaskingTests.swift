@@ -1,4 +1,5 @@
 import AtRestKit
+import AtRestSupport
 import TestSupport
 import Testing
 
@@ -87,5 +88,19 @@ import Testing
   @Test func anErrorBeforeTheStartIsMasked() {
     let error = #expect(throws: AuditError.self) { try audit(["a": [1]]) { $0.evidence = ["/missing/\(secret)"] } }
     #expect(error?.description == "/missing/‹token›: no such file or directory")
+  }
+
+  @Test(arguments: ["MÜLLER-STRASSE-ÉCOLE", "mu\u{308}ller straße e\u{301}cole", "muller_strasse_ecole"])
+  func aSeedIsMaskedInAnyCaseAndWithAnyAccents(name: String) throws {
+    let seeds = [Seed(name: "token", value: secret), Seed(name: "place", value: "Müller Straße École")]
+    let paths = try audit(["tmp/\(name)/a": secret.bytes], seeds: seeds).findings.map(\.path)
+    #expect(paths.contains("tmp/‹place›/a"))
+  }
+
+  @Test(arguments: [Digest.md5, .sha1, .sha256]) func theDigestOfADetectedSecretIsMasked(digest: Digest) throws {
+    let token = "xq7lm2vt9rb4kw8zp3hd6nf5"
+    let name = digest.hash(token).hex
+    let report = try audit(["tmp/\(name)": #"{"access_token": "\#(token)"}"#.bytes])
+    #expect(report.findings.count == 1 && !ReportFormat.json.render(report).contains(name))
   }
 }

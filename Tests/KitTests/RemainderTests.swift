@@ -120,4 +120,39 @@ import Testing
       #expect(try audit(file: "input", bytes).verdict() == .failed)
     }
   }
+
+  @Test func textAfterTheLastItemIsNotTakenForTheKeychain() throws {
+    let report = try audit(file: "input", (Self.dumperText + "\n$ cat a\n\(secret)\n$ ls\n").bytes)
+    #expect(report.findings.map { $0.concerns.contains(.keychain) } == [false] && report.verdict() != .clean)
+  }
+
+  @Test func whatReadingACaptureCanGarbleIsSearched() throws {
+    let wide = try #require(TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + Self.dumperText + "\n"))
+    let repeated = Self.objectionDump.replacing(#""data": "some text""#, with: #""data": "a", "data": "\#(secret)""#)
+    for bytes in [wide + secret.bytes, (Self.dumperText + "\n\u{1B}[\(secret)").bytes, repeated.bytes] {
+      #expect(try paths(in: bytes).count == 1)
+    }
+  }
+
+  @Test func theLastPartOfASplitZipIsRefused() throws {
+    var bytes = ZipBuilder(Self.files).bytes
+    bytes[bytes.count - 18] = 1
+    #expect(try audit(file: "input.zip", bytes).errors.joined().contains("split zip"))
+  }
+
+  @Test func aBackupsFileThatLostItsContentIsAGap() throws {
+    var backup = BackupBuilder()
+    for (path, bytes) in Self.files { backup.add(appDomain, path, bytes) }
+    var files = try backup.build()
+    files[BackupBuilder.storedPath(appDomain, "Documents/a.txt")] = []
+    #expect(try audit(files).gaps.map { "\($0.path) \($0.reason)" } == ["Documents/a.txt missing"])
+  }
+
+  @Test func aFileThatWasDecryptedInPlaceIsSearched() throws {
+    var backup = BackupBuilder(password: "x")
+    backup.add(appDomain, "Documents/a", secret.bytes)
+    var files = try backup.build()
+    files[BackupBuilder.storedPath(appDomain, "Documents/a")] = secret.bytes
+    #expect(try audit(files) { $0.backupPassword = "x" }.findings.map(\.path) == ["Documents/a"])
+  }
 }

@@ -74,7 +74,7 @@ import Testing
       dump.items.map(\.summary) == [
         ["service=login", "generic=hi", "data=one\nAccount: two\n\nKey\n---\nthree"],
         ["server=example.com", "data=ff00"],
-        ["generic=abcd...wxyz", "data=last", "other text=phone:~ root#"],
+        ["generic=abcd...wxyz", "data=last"],
       ])
     #expect(dump.items.map(\.accessibility) == [.alwaysThisDeviceOnly, nil, nil])
     #expect(dump.items.map(\.isSynchronizable) == [true, false, false])
