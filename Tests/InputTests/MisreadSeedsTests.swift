@@ -43,7 +43,7 @@ import Testing
   ])
   func warnsOfEachLineIfAllAreDoubtful(text: String) throws {
     let warnings = try parse(text).warnings.filter { $0.contains("the whole line was taken as one value") }
-    #expect(warnings.map { $0.prefix(9) } == ["f, line 1", "f, line 2"] && !warnings.joined().contains("Zq9"))
+    #expect(warnings.map { $0.prefix(13) } == ["f, lines 1, 2"] && !warnings.joined().contains("Zq9"))
   }
 
   @Test(arguments: ["Zq9,", "Zq9;", "Zq9 ", " Zq9", "Zq9,email=Zq9", "Zq9\u{202F}Zq9"])

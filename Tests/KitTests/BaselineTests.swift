@@ -20,7 +20,7 @@ import Testing
   }
 
   private func newCount(from before: [String: String], to after: [String: String]) throws -> Int {
-    try ReportDiff(from: app(before), to: app(after)).new.count
+    try ReportDiff(from: app(before), to: app(after)).new.count { $0.seed != nil }
   }
 
   @Test(arguments: ["\(secret)", "\(hash) \(secret)"]) func aHashThatBecamePlainIsNew(text: String) throws {
