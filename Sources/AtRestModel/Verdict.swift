@@ -9,6 +9,10 @@ public enum Verdict: Int32, Sendable {
   case incomplete = 3
 }
 
+extension Finding {
+  package func hasSeed(in names: Set<String>) -> Bool { seed.map(names.contains) ?? false }
+}
+
 extension Report {
   package var controlSeeds: Set<String> { Set(seeds.filter(\.expected).map(\.name)) }
 
@@ -17,7 +21,7 @@ extension Report {
     let controls = controlSeeds
     return findings.filter {
       $0.severity >= threshold && $0.baseline != .unchanged && $0.accepted == nil
-        && !($0.seed.map(controls.contains) ?? false)
+        && !$0.hasSeed(in: controls)
     }
   }
 

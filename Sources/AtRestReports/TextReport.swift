@@ -61,7 +61,7 @@ struct TextReport {
 
   private func group(_ findings: [Finding]) -> [String] {
     guard let worst = findings.first else { return [] }
-    let isControl = worst.seed.map(report.controlSeeds.contains) ?? false
+    let isControl = worst.hasSeed(in: report.controlSeeds)
     let label = styled(
       (isControl ? "expected" : worst.severity.rawValue).uppercased().padded(to: 9),
       isControl ? .green : worst.severity.style)

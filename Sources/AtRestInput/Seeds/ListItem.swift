@@ -79,9 +79,9 @@ struct ListItem {
   }
 
   /// A value may start with a dash or a number, or end in a full stop, but hardly all the values of a list.
-  func sharesMark(with other: ListItem) -> Bool {
-    let marks = [/[-*–].+/, /[0-9]{1,2}[.)].+/, /.+[.。]/, /\[.+\]/]
-    return marks.contains { text.wholeMatch(of: $0) != nil && other.text.wholeMatch(of: $0) != nil }
+  func sharesMark(withEachOf others: some Sequence<ListItem>) -> Bool {
+    let marks = [/[-*–].+/, /[0-9]{1,2}[.)].+/, /.+[.。]/, /\[.+\]/].filter { text.wholeMatch(of: $0) != nil }
+    return others.allSatisfy { other in marks.contains { other.text.wholeMatch(of: $0) != nil } }
   }
 
   /// As in `ann@example.com:…`, `[…, …]` and `… # a remark`.

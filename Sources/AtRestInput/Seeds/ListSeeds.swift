@@ -91,7 +91,7 @@ struct ListSeeds {
     if assignments.count == total { throw file.error(line: first.line, Self.ambiguousNames) }
     if named.count > 1 || named.count == total { throw file.error(line: named[0].line, Self.ambiguousNames) }
     let doubtful = Set((assignments + named + perhapsNamed).map(\.line))
-    let shareMark = total > 1 && items.count == total && items.dropFirst().allSatisfy { $0.sharesMark(with: first) }
+    let shareMark = total > 1 && items.count == total && first.sharesMark(withEachOf: items.dropFirst())
     for item in items {
       if doubtful.contains(item.line) {
         collector.warn(line: item.line, "the whole line was taken as one value, though it may start with a name.")

@@ -110,17 +110,18 @@ struct AppSearch: Sendable {
     guard let earlierInput, searched.container.kind != .remainder else { return searched }
     let copy = EarlierCopy(of: searched.target, in: earlierInput)
     let stores = searched.stores
-    let changes = workers.map(stores.count) { index in
+    let changesByStore = workers.map(stores.count) { index in
       stores[index].entries.compactMap { entry in copy.change(of: entry).map { (entry.path, $0) } }
     }
-    let changed = zip(stores, changes).filter { !$1.isEmpty }.map(\.0.path)
+    let changes = Array(changesByStore.joined())
+    let changed = zip(stores, changesByStore).filter { !$1.isEmpty }.map(\.0.path)
     let paths = copy.files.entries.lazy.flatMap { sequence(first: $0.path) { $0.isEmpty ? nil : $0.parentPath } }
     var compared = searched
     compared.earlier = SearchedContainer.Earlier(
-      changes: Array(changes.joined()), changedStores: Set(changed),
+      changes: changes, changedStores: Set(changed),
       results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
       paths: Set(paths.map { $0.isEmpty ? "." : $0 }),
-      showsActivity: copy.showsActivity(Array(changes.joined()), leaving: searched.listing.files))
+      showsActivity: copy.showsActivity(changes, leaving: searched.listing.files))
     return compared
   }
 }

@@ -17,7 +17,7 @@ extension Report {
   public var checklist: [ChecklistItem] {
     let controls = controlSeeds
     var findingsByTest: [Weakness.ID: [Finding]] = [:]
-    for finding in findings where !(finding.seed.map(controls.contains) ?? false) {
+    for finding in findings where !finding.hasSeed(in: controls) {
       for test in finding.failedTests { findingsByTest[test, default: []].append(finding) }
     }
     return Weakness.all.map { weakness in

@@ -39,8 +39,7 @@ struct LaterRun {
     // An unnamed copy goes by its folder's name, which may have changed. A leak that both have shows it to be the same.
     var holders: [String: Set<ContainerKey>] = [:]
     let controls = report.controlSeeds
-    for finding in report.findings
-    where earlier[ContainerKey(finding)] == nil && !(finding.seed.map(controls.contains) ?? false) {
+    for finding in report.findings where earlier[ContainerKey(finding)] == nil && !finding.hasSeed(in: controls) {
       for name in finding.firstFingerprints { holders[name, default: []].insert(ContainerKey(finding)) }
     }
     for finding in old.findings where counterparts[ContainerKey(finding)] == nil && arrived[finding.container] == nil {
