@@ -20,7 +20,7 @@ import Testing
   }
 
   private func newCount(from before: [String: String], to after: [String: String]) throws -> Int {
-    try ReportDiff(from: app(before), to: app(after)).new.count { $0.seed != nil }
+    try ReportDiff(from: app(before), to: app(after)).new.count
   }
 
   @Test(arguments: ["\(secret)", "\(hash) \(secret)"]) func aHashThatBecamePlainIsNew(text: String) throws {
@@ -30,11 +30,17 @@ import Testing
 
   @Test(arguments: [
     ("lastSignInUserIdForApp", "myKeyForAutoFillLogIn2"), ("userIDForAPIKeyOAuthLogin", "isMyIdInDbOkToUseAsKey"),
-    ("session@com.example.auth", "password@com.example.auth"),
     ("accessToken_Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5", "refreshToken_Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5"),
   ])
   func aKeyThatOnlyLooksRandomIsAPlaceOfItsOwn(old: String, new: String) throws {
     #expect(try newCount(from: ["tmp/a": json([old])], to: ["tmp/a": json([old, new])]) == 1)
+  }
+
+  @Test func aKeyThatOnlyLooksLikeAnAddressIsAPlaceOfItsOwn() throws {
+    let keys = ["session@com.example.auth", "password@com.example.auth"]
+    let diff = try ReportDiff(from: app(["tmp/a": json([keys[0]])]), to: app(["tmp/a": json(keys)]))
+    // The address detector reports such a key too.
+    #expect(diff.new.count { $0.seed != nil } == 1)
   }
 
   @Test func aPlacePastTheFiftiethIsKnownByItself() throws {
