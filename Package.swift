@@ -5,6 +5,11 @@ func system(_ name: String, pkgConfig: String, apt: String, brew: String) -> Tar
   .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([apt]), .brew([brew])])
 }
 
+let reading: [Target.Dependency] = ["AtRestModel", "AtRestReading", "AtRestSupport"]
+let families: [Target.Dependency] = [
+  "AtRestArchives", "AtRestDatabases", "AtRestDocuments", "AtRestMobileStores", "AtRestPictures",
+]
+
 let package = Package(
   name: "atrest",
   platforms: [.macOS(.v15)],
@@ -33,28 +38,33 @@ let package = Package(
     .target(name: "AtRestModel", dependencies: ["AtRestSupport"]),
     .target(name: "AtRestSupport", dependencies: ["CCrypto", "CVectors"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
-    .target(
-      name: "AtRestFormats",
-      dependencies: [
-        "AtRestModel", "AtRestSupport", "CArchive", "CASTC", "CDeflate", "CLZ4", "CPlist", "CSnappy", "CSQLite", "CStb",
-        "CVectors",
-        "CZlib",
-      ]),
+    .target(name: "AtRestReading", dependencies: ["AtRestModel", "AtRestSupport", "CDeflate", "CVectors", "CZlib"]),
+    .target(name: "AtRestArchives", dependencies: reading + ["CArchive", "CLZ4"]),
+    .target(name: "AtRestDocuments", dependencies: reading + ["CPlist"]),
+    .target(name: "AtRestDatabases", dependencies: reading + ["AtRestDocuments", "CSQLite"]),
+    .target(name: "AtRestMobileStores", dependencies: reading + ["AtRestArchives", "AtRestDocuments", "CSnappy"]),
+    .target(name: "AtRestPictures", dependencies: reading + ["AtRestArchives", "CASTC", "CStb"]),
+    .target(name: "AtRestFormats", dependencies: families + ["AtRestReading"]),
 
-    .target(name: "AtRestSources", dependencies: ["AtRestFormats", "AtRestInput", "CPlatform"]),
+    .target(
+      name: "AtRestSources",
+      dependencies: reading + ["AtRestArchives", "AtRestDatabases", "AtRestDocuments", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CPCRE2", "CVectorscan"]),
     .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
-    .target(name: "AtRestKit", dependencies: ["AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
+    .target(
+      name: "AtRestKit",
+      dependencies: ["AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
     .executableTarget(name: "AtRestCLI", dependencies: ["AtRestKit"]),
 
     .target(
-      name: "TestSupport", dependencies: ["AtRestFormats", "CArchive", "CLZ4", "CSnappy", "CSQLite", "CZlib"],
+      name: "TestSupport",
+      dependencies: reading + ["AtRestFormats", "CArchive", "CLZ4", "CSnappy", "CSQLite", "CZlib"],
       path: "Tests/TestSupport"),
     .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
     .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),
     .testTarget(name: "MatchingTests", dependencies: ["AtRestMatching"]),
     .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),
-    .testTarget(name: "FormatsTests", dependencies: ["AtRestFormats", "TestSupport"]),
+    .testTarget(name: "FormatsTests", dependencies: families + ["AtRestFormats", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput", "TestSupport"]),
     .testTarget(name: "ReleasedTests", dependencies: ["AtRestKit", "TestSupport"], exclude: ["0.1.0"]),
   ],

@@ -2,6 +2,7 @@ import AtRestFormats
 import AtRestInput
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 import Foundation
 
@@ -66,6 +67,8 @@ public struct Audit: Sendable {
   public var warnings: [String] = []
   /// Called often, from any thread.
   public var onProgress: (@Sendable (Progress) -> Void)?
+  /// Cancel it from any thread, and `run()` soon throws `CancellationError`. Copies of an audit share it.
+  public var cancellation = Cancellation()
 
   public init(inputs: [String], seeds: [Seed] = []) {
     self.inputs = inputs
@@ -74,15 +77,22 @@ public struct Audit: Sendable {
 
   var registry: FormatRegistry { readsEveryPicture ? .readingEveryPicture : .standard }
 
+  func readContext(registry: FormatRegistry? = nil, workers: WorkerPool? = nil) -> ReadContext {
+    ReadContext(registry: registry ?? self.registry, limits: limits, cancellation: cancellation, workers: workers)
+  }
+
   /// Runs the audit, and blocks until it is done.
   ///
   /// - Throws: `AuditError` if it cannot start. An input that cannot be read is listed in `Report.errors` instead,
-  ///   and the others are still audited.
+  ///   and the others are still audited. `CancellationError` if it was cancelled: a part of a report could pass for a
+  ///   clean one, so there is none.
   public func run() throws -> Report {
     do {
       let audit = try checked()
       return try WorkerPool.run(jobs: jobs) { try AuditRun(audit, workers: $0).report() }
     } catch {
+      // A cancellation may have surfaced as a file that cannot be read.
+      try cancellation.check()
       throw AuditError(reveals ? "\(error)" : "\(error)".masking(seeds))
     }
   }

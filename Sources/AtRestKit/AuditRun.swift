@@ -47,12 +47,14 @@ struct AuditRun {
     concealers = ObjectPool { [matcher] in Concealer(matcher: matcher) }
   }
 
-  func report() -> Report {
+  func report() throws -> Report {
     var outcome = outcome(of: Input.distinct(audit.inputs))
+    try audit.cancellation.check()
     if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
     outcome.warnings.insert(
       contentsOf: (audit.warnings + scope.evidence.flatMap(\.warnings)).map(InputText.init), at: 0)
     var report = masked(outcome)
+    try audit.cancellation.check()
     report.normalise()
     // Another shard may have them, so the merge checks.
     if audit.shard == nil { report.checkControlSeeds() }
@@ -80,7 +82,8 @@ struct AuditRun {
       report.errors = outcome.errors.map(masker.shown(message:)) + (audit.shard == nil ? unused : [])
     }
     let parts = workers.map(outcome.containers.count) { index in
-      maskers.withObject { Report(outcome.containers[index], masker: $0) }
+      if audit.cancellation.isCancelled { return Report() }
+      return maskers.withObject { Report(outcome.containers[index], masker: $0) }
     }
     for part in parts { report.add(part) }
     return report
@@ -124,6 +127,7 @@ struct AuditRun {
 
   private func outcome(ofApp app: [AuditTarget], among all: [AuditTarget]) -> Outcome {
     let (members, keyHolders) = search.search(app, among: all)
+    if audit.cancellation.isCancelled { return Outcome() }
     var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
     let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
     for (index, searched) in (members + keyHolders).enumerated() {

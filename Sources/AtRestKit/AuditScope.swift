@@ -43,7 +43,8 @@ package struct AuditScope: Sendable {
     self.audit = audit
     let unlocker = BackupUnlocker(
       password: audit.backupPassword, prompt: audit.askForBackupPassword, onDeriving: onDerivingKey)
-    let options = InputOptions(unlocker: unlocker, limits: audit.limits)
+    var options = InputOptions(unlocker: unlocker, limits: audit.limits)
+    options.cancellation = audit.cancellation
     self.options = options
     evidence = try audit.evidence.withoutRepeats.map { try Evidence(path: $0, options: options) }
   }

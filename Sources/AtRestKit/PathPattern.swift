@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import Foundation
 
 /// A shell pattern for paths from a container's root. `*` also crosses slashes, and a folder takes all below it.

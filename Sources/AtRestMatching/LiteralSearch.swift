@@ -17,7 +17,11 @@ final class LiteralSearch: @unchecked Sendable {
       database = nil
       return
     }
-    guard hs_valid_platform() == HS_SUCCESS else { throw AuditError("Vectorscan does not support this processor") }
+    guard hs_valid_platform() == HS_SUCCESS else {
+      throw AuditError(
+        "this processor lacks SSE4.2, which the search needs. In a virtual machine, pass the host's processor through "
+          + "(with QEMU, -cpu host)")
+    }
     var compiled: OpaquePointer?
     var failure: UnsafeMutablePointer<hs_compile_error_t>?
     let joined = literals.flatMap { $0.bytes + [0] }.map { CChar(bitPattern: $0) }

@@ -1,11 +1,12 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// What opening an input may need.
 package struct InputOptions: Sendable {
   package var unlocker: BackupUnlocker
   package var limits: Limits
+  package var cancellation = Cancellation()
 
   package init(unlocker: BackupUnlocker = BackupUnlocker(), limits: Limits = Limits()) {
     self.unlocker = unlocker
@@ -39,7 +40,7 @@ package struct Input: Sendable {
     do {
       // A symlink that the tester names is followed; none inside the input is.
       let resolved = try HostPath(path).resolved()
-      let node = Node(name: resolved.lastPathPart, at: HostPath(resolved))
+      let node = Node(name: resolved.lastPathPart, at: HostPath(resolved), cancellation: options.cancellation)
       switch node.kind {
       case .folder:
         _ = try node.children()

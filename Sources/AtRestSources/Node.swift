@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestDocuments
+import AtRestReading
 
 /// A file or folder of an input, wherever it is kept. Folders are listed on demand, so a large input takes no memory.
 package struct Node: Sendable {

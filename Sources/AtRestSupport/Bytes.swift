@@ -47,6 +47,10 @@ import Foundation
     littleEndian(type, at: offset).byteSwapped
   }
 
+  /// Big-endian, as in most headers.
+  @inlinable package func uint16(at offset: Int) -> Int { Int(bigEndian(UInt16.self, at: offset)) }
+  @inlinable package func uint32(at offset: Int) -> Int { Int(bigEndian(UInt32.self, at: offset)) }
+
   /// Where `inner` starts, if it is a view into these very bytes.
   @inlinable package func offset(of inner: Bytes) -> Int? {
     let distance = Int(bitPattern: inner.base) &- Int(bitPattern: base)
@@ -84,6 +88,15 @@ import Foundation
     while index > 0, test(base[index &- 1]) { index &-= 1 }
     return index
   }
+
+  /// The index of the first byte at or after `start` that is not zero, or `count`.
+  package func skipZeros(from start: Int = 0) -> Int {
+    var index = start
+    while index <= count &- 8, littleEndian(UInt64.self, at: index) == 0 { index &+= 8 }
+    return skip(from: index) { $0 == 0 }
+  }
+
+  package var isAllZeros: Bool { skipZeros() >= count }
 
   package func occurrences(of byte: UInt8) -> Int {
     var total = 0

@@ -31,6 +31,7 @@ package final class WorkerPool: @unchecked Sendable {
   private init() {}
 
   /// Runs `body` on one of `jobs` new threads, or of fewer if the system refuses some, and ends them when it returns.
+  /// The caller waits meanwhile, so `body` runs beside nothing of the caller's and need not be `Sendable`.
   ///
   /// - Throws: `SystemThread.StartError` if none can start.
   package static func run<Value>(jobs: Int, _ body: (WorkerPool) throws -> Value) throws -> Value {
@@ -62,7 +63,7 @@ package final class WorkerPool: @unchecked Sendable {
   }
 
   /// Calls `transform` for each index, on this thread and any idle one, and returns the results in order.
-  package func map<Value>(_ count: Int, _ transform: (Int) -> Value) -> [Value] {
+  package func map<Value: Sendable>(_ count: Int, _ transform: @Sendable (Int) -> Value) -> [Value] {
     var results = [Value?](repeating: nil, count: count)
     results.withUnsafeMutableBufferPointer { slots in
       submit(count: count, takingPart: true) { [slots] index in slots[index] = transform(index) }

@@ -3,7 +3,8 @@ import Foundation
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestArchives
+@testable import AtRestReading
 
 @Suite struct AppleCompressionTests {
   private static let lzvn: [UInt8] = [[0xE7], Array("canary-".utf8), [0x38, 7, 0xFB, 0xE4], Array("1234".utf8), end]

@@ -1,4 +1,5 @@
 import AtRestFormats
+import AtRestReading
 import AtRestSupport
 import TestSupport
 import Testing

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestDocuments
 import AtRestSupport
 import CPlist
 import TestSupport

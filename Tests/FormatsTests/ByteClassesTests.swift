@@ -2,7 +2,7 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestReading
 
 /// Each length takes its own way through the vector code.
 @Suite struct ByteClassesTests {

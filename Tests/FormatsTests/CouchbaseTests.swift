@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestDatabases
 import AtRestModel
 import TestSupport
 import Testing

@@ -1,4 +1,5 @@
 import AtRestFormats
+import AtRestReading
 import Testing
 
 /// What the describers put before the trails in each of these files.

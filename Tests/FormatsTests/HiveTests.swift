@@ -1,4 +1,3 @@
-import AtRestFormats
 import AtRestSupport
 import TestSupport
 import Testing

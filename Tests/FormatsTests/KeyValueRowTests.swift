@@ -1,4 +1,5 @@
 import AtRestFormats
+import AtRestReading
 import AtRestSupport
 import TestSupport
 import Testing
@@ -9,8 +10,8 @@ import Testing
     let (wantsNumbers, wantsLeaves, longestMatch) = (false, true, 0)
     var notes: [String] = []
 
-    func leaf(_ value: Value, in traversal: Traversal) {
-      if value.bytes.equals("it") { notes += traversal.trail.filter(\.noteIdentifiesPlace).map(\.note.string) }
+    func leaf(_ value: Value, at cursor: Cursor) {
+      if value.bytes.equals("it") { notes += cursor.trail.filter(\.noteIdentifiesPlace).map(\.note.string) }
     }
 
     func fork() -> any ValueVisitor { self }
@@ -19,7 +20,8 @@ import Testing
 
   private func notes(in file: [UInt8]) -> [String] {
     let visitor = Notes()
-    _ = Traversal(context: ReadContext(), visitor: visitor).walk(FileSet([Entry(path: "db", bytes: file)]).stores()[0])
+    _ = StoreWalker(context: ReadContext(registry: .standard), visitor: visitor).walk(
+      FileSet([Entry(path: "db", bytes: file)]).stores()[0])
     return visitor.notes
   }
 

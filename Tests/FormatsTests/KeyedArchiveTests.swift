@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestDocuments
 import AtRestSupport
 import TestSupport
 import Testing

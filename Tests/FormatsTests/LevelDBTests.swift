@@ -2,7 +2,8 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestMobileStores
+@testable import AtRestReading
 
 @Suite struct LevelDBTests {
   private typealias Proto = ProtobufBuilder
@@ -61,7 +62,7 @@ import Testing
   }
 
   @Test func largeTableIsKnownByItsFooter() {
-    let filler = [UInt8](repeating: 0, count: Traversal.windowSize)
+    let filler = [UInt8](repeating: 0, count: ScratchMemory.windowSize)
     let table = LevelDBBuilder.table([put("a", "first"), put("b", "second")], compression: .none)
     let recording = Recording(table.dropLast(48) + filler + table.suffix(48))
     #expect(recording.locations(of: "second") == ["b"])

@@ -22,7 +22,7 @@ import Testing
 
   @Test func readsStringsFiles() throws {
     #expect(Recording("FIRST = \"one\";\n\"alone\";\n").locations(of: "one") == ["FIRST"])
-    let wide = try #require(TextEncoding.utf16LittleEndian.encode("\u{FEFF}/* c */\n\"title\" = \"Grüße\";\n"))
+    let wide = try #require(ForeignEncoding.utf16LittleEndian.encode("\u{FEFF}/* c */\n\"title\" = \"Grüße\";\n"))
     #expect(Recording(wide).locations(of: "Grüße") == ["UTF-16 › title"])
   }
 

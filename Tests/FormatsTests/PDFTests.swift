@@ -1,7 +1,8 @@
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestPictures
+@testable import AtRestReading
 
 @Suite struct PDFTests {
   private let pages = [

@@ -2,17 +2,19 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestPictures
+@testable import AtRestReading
 
 @Suite struct PictureTests {
   private static let snapshot = "Library/SplashBoard/Snapshots/sceneID:com.example.bank-default/1@2x"
   private static let firstLine = ["text in picture › line 1"]
-  private static let missing = Program(name: "atrest-no-such-program", debianPackage: "tesseract-ocr")
+  private static let missing = Program(
+    name: "atrest-no-such-program", debianPackage: "tesseract-ocr", homebrewFormula: "tesseract")
   private let email = "quentin.marsh@example.com"
   private let stripes = TextureFixture(levels: [0, 255, 0, 255], across: 2)
 
   private func render(_ drawing: String, as options: String = "-png") throws -> [UInt8] {
-    let pdftoppm = Program(name: "pdftoppm", debianPackage: "poppler-utils")
+    let pdftoppm = Program(name: "pdftoppm", debianPackage: "poppler-utils", homebrewFormula: "poppler")
     let output = try PDFFixture.file(pages: [drawing]).withBytes {
       try pdftoppm.run(options.split(separator: " ").map(String.init) + ["-r", "144", "-"], input: $0).output
     }

@@ -2,10 +2,12 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestPictures
+@testable import AtRestReading
 
 @Suite struct ProgramTests {
-  private let shell = Program(name: "sh", debianPackage: "dash", processorSeconds: 1, mostOutput: 8 << 20)
+  private let shell = Program(
+    name: "sh", debianPackage: "dash", homebrewFormula: "dash", processorSeconds: 1, mostOutput: 8 << 20)
   private let input = [UInt8](repeating: 0x61, count: 4 << 20)
 
   private func run(_ script: String) throws -> (status: Int, output: [UInt8]) {

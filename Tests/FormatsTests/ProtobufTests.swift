@@ -2,7 +2,8 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestDocuments
+@testable import AtRestReading
 
 @Suite struct ProtobufTests {
   private typealias Proto = ProtobufBuilder

@@ -3,7 +3,9 @@ import AtRestSupport
 import TestSupport
 import Testing
 
+@testable import AtRestDatabases
 @testable import AtRestFormats
+@testable import AtRestReading
 
 private let notes = "CREATE TABLE notes(id INTEGER PRIMARY KEY, body); INSERT INTO notes VALUES (1, 'first note');"
 private let logged = "PRAGMA journal_mode = WAL;"
@@ -19,11 +21,9 @@ private final class RawCollector: ValueVisitor {
   let (wantsNumbers, wantsLeaves, longestMatch) = (false, false, 0)
   var bytes: [UInt8] = []
 
-  func open(_ value: Value, in traversal: Traversal) -> Int? { 0 }
+  func open(_ value: Value, at cursor: Cursor) -> Int? { 0 }
   func include(_ raw: Value, seam: Int?, inValue handle: Int) { bytes += raw.bytes }
-  func leaf(_ value: Value, in traversal: Traversal) {}
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 }
 
 @Suite struct SQLCipherTests {
@@ -118,7 +118,7 @@ private final class RawCollector: ValueVisitor {
     let store = FileSet(try SQLCipherBuilder(sql).files().map { Entry(path: $0.path, bytes: $0.bytes) }).stores()[0]
     let collector = RawCollector()
     let context = ReadContext(registry: .standard, limits: Limits(), workers: nil)
-    #expect(Traversal(context: context, visitor: collector).walk(store, key: .raw(key)).isEmpty)
+    #expect(StoreWalker(context: context, visitor: collector).walk(store, key: .raw(key)).isEmpty)
     let searched = String(decoding: collector.bytes, as: UTF8.self)
     #expect(searched.contains("CREATE TABLE notes") && searched.contains("only in the log"))
   }

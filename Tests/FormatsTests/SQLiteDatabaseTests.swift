@@ -2,7 +2,9 @@ import AtRestSupport
 import TestSupport
 import Testing
 
+@testable import AtRestDatabases
 @testable import AtRestFormats
+@testable import AtRestReading
 
 @Suite struct SQLiteDatabaseTests {
   private let manifest = """
@@ -70,19 +72,19 @@ import Testing
     let log = built.sidecars["-wal"].map { MemorySource($0) }
     let image = try SQLiteImage(SQLiteFiles(database: MemorySource(built.database), log: log))
     let database = try #require(SQLiteDatabase.open(image))
-    let traversal = Traversal(context: ReadContext(), visitor: Indifferent())
-    let layout = try SQLiteLayout(image, database: database, with: traversal)
+    let sink = ValueSink(context: ReadContext(registry: .standard), visitor: Indifferent())
+    let layout = try SQLiteLayout(image, database: database, with: sink)
     #expect(layout.isSound)
     #expect(layout.tables.count == 4)
 
-    let loader = RecordLoader(image: image, traversal: traversal)
+    let loader = RecordLoader(image: image, sink: sink)
     for (table, tree) in layout.tables {
       var (expected, walked) = ([[String]](), [[String]]())
       try database.query("SELECT \(table.columns.joined(separator: ", ")) FROM \(table.name)") { row in
         expected.append((0..<row.count).map { describe(row[$0]) })
       }
       for segment in tree.segments {
-        try layout.forEachCell(in: segment, with: traversal) { cell in
+        try layout.forEachCell(in: segment, with: sink) { cell in
           let isWhole = try loader.loadLive(cell) { record in
             record.assign(to: table)
             walked.append(record.fields.map(describe))
@@ -135,7 +137,5 @@ import Testing
 private final class Indifferent: ValueVisitor {
   let (wantsNumbers, wantsLeaves, longestMatch) = (false, false, 0)
 
-  func leaf(_ value: Value, in traversal: Traversal) {}
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 }

@@ -4,6 +4,7 @@ import TestSupport
 import Testing
 
 @testable import AtRestFormats
+@testable import AtRestReading
 
 private let notes = "CREATE TABLE notes(id INTEGER PRIMARY KEY, body);"
 
@@ -202,16 +203,15 @@ private final class Claims: ValueVisitor {
   var isComplete = false
 
   init(_ file: [UInt8]) {
-    _ = Traversal(context: ReadContext(), visitor: self).walk(FileSet([Entry(path: "db", bytes: file)]).stores()[0])
+    _ = StoreWalker(context: ReadContext(registry: .standard), visitor: self).walk(
+      FileSet([Entry(path: "db", bytes: file)]).stores()[0])
   }
 
-  func open(_ value: Value, in traversal: Traversal) -> Int? {
-    if traversal.trail.count == 1 { isSearched[value.bytes.string] = value.isCopyOfSearchedBytes }
+  func open(_ value: Value, at cursor: Cursor) -> Int? {
+    if cursor.trail.count == 1 { isSearched[value.bytes.string] = value.isCopyOfSearchedBytes }
     return 0
   }
 
   func liveValuesAreComplete(inValue handle: Int) { isComplete = true }
-  func leaf(_ value: Value, in traversal: Traversal) {}
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 }

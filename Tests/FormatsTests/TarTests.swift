@@ -3,7 +3,8 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestArchives
+@testable import AtRestReading
 
 @Suite struct TarTests {
   private let json = #"{"pw":"hunter2-secret"}"#.bytes
@@ -31,7 +32,7 @@ import Testing
   @Test func streamsALargeArchive() {
     var tar = TarBuilder()
     tar.add("a.json", json)
-    tar.add("zeros", [UInt8](repeating: 0, count: Traversal.windowSize))
+    tar.add("zeros", [UInt8](repeating: 0, count: ScratchMemory.windowSize))
     tar.addSparse("b.json", size: json.count, extents: [(0, json)])
     let recording = Recording(tar.bytes.compressed(.zstd))
     #expect(recording.locations(of: "hunter2-secret") == ["zstd › a.json › pw", "zstd › b.json › pw"])

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 
 @testable import AtRestFormats
+@testable import AtRestReading
 
 @Suite struct URLCacheTests {
   private let url = "https://api.example.com/v1/session?user=demo"

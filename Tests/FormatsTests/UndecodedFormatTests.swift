@@ -4,6 +4,7 @@ import TestSupport
 import Testing
 
 @testable import AtRestFormats
+@testable import AtRestReading
 
 @Suite struct UndecodedFormatTests {
   private static let snapshot = "Library/SplashBoard/Snapshots/a/b@3x.heic"
@@ -49,7 +50,7 @@ import Testing
   }
 
   @Test func aFileTooLargeToHoldIsTheSameGap() {
-    let file = "pbze".bytes + [UInt8](repeating: 0, count: Traversal.windowSize)
+    let file = "pbze".bytes + [UInt8](repeating: 0, count: ScratchMemory.windowSize)
     #expect(Recording(file).gapReasons == [.unsupported])
   }
 

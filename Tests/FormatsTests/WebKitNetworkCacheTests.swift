@@ -1,4 +1,3 @@
-import AtRestFormats
 import TestSupport
 import Testing
 

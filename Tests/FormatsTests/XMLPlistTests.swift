@@ -17,10 +17,10 @@ import Testing
   }
 
   @Test(arguments: [
-    (TextEncoding.latin1, "ISO-8859-1", "a"), (.utf16LittleEndian, "UTF-16", "UTF-16 › a"),
+    (ForeignEncoding.latin1, "ISO-8859-1", "a"), (.utf16LittleEndian, "UTF-16", "UTF-16 › a"),
     (.utf32BigEndian, "UTF-32", "UTF-32 › a"),
   ])
-  func readsOtherEncodings(encoding: TextEncoding, declared: String, location: String) throws {
+  func readsOtherEncodings(encoding: ForeignEncoding, declared: String, location: String) throws {
     let file = try #require(encoding.encode(document("<key>a</key><string>Grüße</string>", encoding: declared)))
     #expect(Recording(file).locations(of: "Grüße") == [location])
   }

@@ -3,7 +3,8 @@ import AtRestSupport
 import TestSupport
 import Testing
 
-@testable import AtRestFormats
+@testable import AtRestArchives
+@testable import AtRestReading
 
 @Suite struct ZipTests {
   private func list(_ bytes: [UInt8]) throws -> (members: [ZipMember], damage: ReadError?) {
@@ -150,7 +151,7 @@ import Testing
   @Test func readsLargeArchiveInPartsInOrder() {
     var zip = ZipBuilder()
     for index in 0..<2 {
-      zip.add("filler\(index)", [UInt8](repeating: 0, count: Traversal.smallestParallelPart), deflated: false)
+      zip.add("filler\(index)", [UInt8](repeating: 0, count: Parts.smallestSize), deflated: false)
       zip.add("note\(index)", "wanted value".bytes)
     }
     let recording = Recording(zip.bytes)

@@ -2,8 +2,11 @@ import AtRestMatching
 import AtRestSupport
 import TestSupport
 
+@testable import AtRestDatabases
 @testable import AtRestFormats
 @testable import AtRestKit
+@testable import AtRestPictures
+@testable import AtRestReading
 
 extension Limits {
   /// Low, so that an input which expands reaches them quickly.
@@ -17,14 +20,14 @@ extension Limits {
 /// A search for one seed with only some of the readers, so that coverage stays on their format.
 private struct Search {
   private let scanner: StoreScanner
-  private let traversal: Traversal
+  private let walker: StoreWalker
 
   init(_ matcher: Matcher, readers names: [String]) {
     let readers = FormatRegistry.standard.readers.filter { names.contains($0.format.id) }
     precondition(Set(readers.map(\.format.id)) == Set(names), "one of \(names) is no reader")
     let context = ReadContext(registry: FormatRegistry(readers: readers, describers: []), limits: .fuzzing)
     scanner = StoreScanner(matcher: matcher, context: context, listsWeakMatches: true)
-    traversal = Traversal(context: context, visitor: HitCollector(matcher: matcher, listsWeakMatches: true))
+    walker = StoreWalker(context: context, visitor: HitCollector(matcher: matcher, listsWeakMatches: true))
   }
 
   /// An encrypted store is read again with the keys that the tests use.
@@ -39,8 +42,8 @@ private struct Search {
     }
   }
 
-  func walk(_ bytes: Bytes, _ body: (Traversal) throws -> Void) {
-    _ = traversal.walk(storedSize: bytes.count) { try body(traversal) }
+  func walk(_ bytes: Bytes, _ body: (ValueSink) throws -> Void) {
+    _ = walker.walk(storedSize: bytes.count, body)
   }
 }
 
@@ -61,7 +64,7 @@ extension FuzzTarget {
     }
 
     /// A format that is only ever a value in a database.
-    func value(_ name: String, _ body: @escaping (Bytes, Traversal) throws -> Void) -> FuzzTarget {
+    func value(_ name: String, _ body: @escaping (Bytes, ValueSink) throws -> Void) -> FuzzTarget {
       let search = Search(matcher, readers: [])
       return FuzzTarget(name, corpus: ["blob"]) { input in
         let bytes = FuzzCorpus.files(in: input)[0].bytes
@@ -121,18 +124,18 @@ private func sealedInLevelDB(_ input: Bytes) -> [(path: String, bytes: [UInt8])]
   return [("db/000003.log", log)]
 }
 
-private func readCouchbase(_ bytes: Bytes, _ traversal: Traversal) throws {
-  let walker = FleeceWalker(sharedKeys: SharedKeys(bytes), traversal: traversal)
-  try traversal.tolerating { try Fleece(root: bytes).map { try walker.walk($0) } }
+private func readCouchbase(_ bytes: Bytes, _ sink: ValueSink) throws {
+  let walker = FleeceWalker(sharedKeys: SharedKeys(bytes), sink: sink)
+  try sink.tolerating { try Fleece(root: bytes).map { try walker.walk($0) } }
   var tree = RevisionTree(bytes)
   while try tree?.next() != nil {}
 }
 
-private func readIndexedDB(_ bytes: Bytes, _ traversal: Traversal) throws {
-  try traversal.tolerating { try ScriptValueWalker.read(bytes, with: traversal) }
+private func readIndexedDB(_ bytes: Bytes, _ sink: ValueSink) throws {
+  try sink.tolerating { try ScriptValueWalker.read(bytes, with: sink) }
   guard let key = IndexedDBKey(bytes) else { return }
-  try traversal.withBuffer(key.appendLabel)
-  try key.handOver(from: IndexedDBKeyPath(bytes), orAs: "key", with: traversal)
+  try sink.memory.withBuffer(key.appendLabel)
+  try key.handOver(from: IndexedDBKeyPath(bytes), orAs: "key", with: sink)
 }
 
 private func decodeTexture(_ file: [UInt8]) throws {

@@ -1,6 +1,7 @@
-import AtRestFormats
+import AtRestArchives
 import AtRestInput
 import AtRestKit
+import AtRestReading
 import AtRestSupport
 import TestSupport
 

@@ -10,13 +10,13 @@ import Testing
     #expect(try lines(Array("\u{FEFF}a\(end)\(end) b \(end)".utf8)) == ["a", "", " b "])
   }
 
-  @Test(arguments: [TextEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian], ["", "\u{FEFF}"])
-  func readsWideText(encoding: TextEncoding, mark: String) throws {
+  @Test(arguments: [ForeignEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian], ["", "\u{FEFF}"])
+  func readsWideText(encoding: ForeignEncoding, mark: String) throws {
     #expect(try lines(#require(encoding.encode(mark + "pässword\r\nx😀"))) == ["pässword", "x😀"])
   }
 
   @Test func readsUnmarkedUTF16WithLittleASCII() throws {
-    #expect(try lines(#require(TextEncoding.utf16LittleEndian.encode("пароль\nключ"))) == ["пароль", "ключ"])
+    #expect(try lines(#require(ForeignEncoding.utf16LittleEndian.encode("пароль\nключ"))) == ["пароль", "ключ"])
   }
 
   @Test func guessesWindows1252LineByLine() throws {

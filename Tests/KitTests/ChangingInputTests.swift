@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestKit
+import AtRestReading
 import AtRestSources
 import Foundation
 import TestSupport

@@ -1,11 +1,11 @@
-import AtRestFormats
 import AtRestKit
+import AtRestReading
 import TestSupport
 import Testing
 
 @Suite struct LargeFileTests {
   @Test(arguments: [-7, 1]) func findsAValueAtTheEdgeOfAWindow(distance: Int) throws {
-    let offset = Traversal.windowSize + distance
+    let offset = ScratchMemory.windowSize + distance
     let value = "two words & more"
     let bytes = [UInt8](repeating: 1, count: offset) + value.bytes + [UInt8](repeating: 1, count: 999)
     let findings = try audit(["large": bytes], seeds: [Seed(name: "it", value: value)]).findings

@@ -1,4 +1,3 @@
-import AtRestFormats
 import AtRestKit
 import AtRestSupport
 import TestSupport

@@ -1,4 +1,3 @@
-import AtRestFormats
 import AtRestKit
 import AtRestSupport
 import TestSupport
@@ -127,7 +126,7 @@ import Testing
   }
 
   @Test func whatReadingACaptureCanGarbleIsSearched() throws {
-    let wide = try #require(TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + Self.dumperText + "\n"))
+    let wide = try #require(ForeignEncoding.utf16LittleEndian.encode("\u{FEFF}" + Self.dumperText + "\n"))
     let repeated = Self.objectionDump.replacing(#""data": "some text""#, with: #""data": "a", "data": "\#(secret)""#)
     for bytes in [wide + secret.bytes, (Self.dumperText + "\n\u{1B}[\(secret)").bytes, repeated.bytes] {
       #expect(try paths(in: bytes).count == 1)

@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 @Suite struct SeedFormTests {
-  @Test(arguments: TextEncoding.allCases) func findsWideAndLatin1TextInBinaryData(encoding: TextEncoding) throws {
+  @Test(arguments: ForeignEncoding.allCases) func findsWideAndLatin1TextInBinaryData(encoding: ForeignEncoding) throws {
     let stored = try #require(encoding.encode("zoë müller-4471"))
     #expect(try locations(of: "Zoë Müller-4471", in: inNoise(stored)).count == 1)
   }
@@ -22,7 +22,7 @@ import Testing
     for (seed, stored) in [(typed, smart), (smart, typed)] {
       #expect(try locations(of: seed, in: stored.bytes) == ["line 1"])
       #expect(try locations(of: seed, in: inNoise(Digest.sha256.hash(stored))) == ["offset 4 › SHA-256 hash"])
-      #expect(try locations(of: seed, in: inNoise(TextEncoding.utf16LittleEndian.encode(stored) ?? [])).count == 1)
+      #expect(try locations(of: seed, in: inNoise(ForeignEncoding.utf16LittleEndian.encode(stored) ?? [])).count == 1)
       #expect(try locations(of: seed, in: inNoise(stored.bytes.base64.bytes)).count == 1)
     }
   }

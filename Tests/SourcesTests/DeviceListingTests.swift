@@ -97,7 +97,7 @@ import Testing
       Self.record, "[iPhone::App ]-> exit", "[*] done",
     ].joined(separator: "\r\n")
     #expect(try read(text) == ["a complete", "a complete"])
-    let wide = try #require(TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + text))
+    let wide = try #require(ForeignEncoding.utf16LittleEndian.encode("\u{FEFF}" + text))
     #expect(try read(wide) == ["a complete", "a complete"])
   }
 

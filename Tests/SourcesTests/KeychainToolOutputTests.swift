@@ -49,7 +49,9 @@ import Testing
   /// The ways in which a shell or an editor saves the same output.
   private static func saved(_ text: String) -> [[UInt8]] {
     let windows = text.split(separator: "\n", omittingEmptySubsequences: false).joined(separator: "\r\n")
-    let wide = [TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows), TextEncoding.utf16BigEndian.encode(text)]
+    let wide = [
+      ForeignEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows), ForeignEncoding.utf16BigEndian.encode(text),
+    ]
     return [text.bytes, ("\u{FEFF}" + windows).bytes] + wide.compactMap { $0 }
   }
 

@@ -1,5 +1,6 @@
-import AtRestFormats
+import AtRestArchives
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 import Foundation
 import TestSupport

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestMobileStores
 import AtRestSupport
 import CSnappy
 

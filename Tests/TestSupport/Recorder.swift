@@ -1,10 +1,11 @@
 import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
-/// What a traversal handed over, for tests of readers.
+/// What a walk handed over, for tests of readers.
 package struct Recording {
-  package struct Leaf: Equatable {
+  package struct Leaf: Equatable, Sendable {
     package let location: String
     package let bytes: [UInt8]
     package let kind: Value.Kind
@@ -24,12 +25,12 @@ package struct Recording {
     registry: FormatRegistry = .standard
   ) {
     let recorder = Recorder()
-    let store = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores(registry: registry)[0]
+    let store = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores()[0]
     (problems, remarks) =
       (try? WorkerPool.run(jobs: 2) { workers in
         let context = ReadContext(registry: registry, limits: limits, workers: workers)
-        let traversal = Traversal(context: context, visitor: recorder)
-        return (traversal.walk(store, key: key), traversal.remarks)
+        let walker = StoreWalker(context: context, visitor: recorder)
+        return (walker.walk(store, key: key), walker.remarks)
       }) ?? ([], StoreRemarks())
     leaves = recorder.leaves
     FuzzCorpus.add(files, as: remarks.format?.id ?? "text")
@@ -51,19 +52,20 @@ package struct Recording {
   package var gapReasons: [Gap.Reason] { problems.map(\.error.reason) }
 }
 
-private final class Recorder: ValueVisitor {
+private final class Recorder: ForkingVisitor {
   let wantsNumbers = true
   let wantsLeaves = true
   let longestMatch = 0
   var leaves: [Recording.Leaf] = []
 
-  func leaf(_ value: Value, in traversal: Traversal) {
+  func leaf(_ value: Value, at cursor: Cursor) {
     leaves.append(
       Recording.Leaf(
-        location: traversal.trail.map(OwnedStep.init).location, bytes: value.bytes.array, kind: value.kind,
-        isDeleted: traversal.isDeleted))
+        location: cursor.trail.map(OwnedStep.init).location, bytes: value.bytes.array, kind: value.kind,
+        isDeleted: cursor.isDeleted))
   }
 
-  func fork() -> any ValueVisitor { Recorder() }
-  func join(_ fork: any ValueVisitor) { leaves += (fork as? Recorder)?.leaves ?? [] }
+  func forks() -> @Sendable () -> any ForkingVisitor { { Recorder() } }
+  func finishPart() -> any Sendable { leaves }
+  func join(_ part: any Sendable) { leaves += part as? [Recording.Leaf] ?? [] }
 }

@@ -1,3 +1,4 @@
+import AtRestReading
 import CSQLite
 import Foundation
 

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestArchives
 import CArchive
 
 /// Writes pax archives.

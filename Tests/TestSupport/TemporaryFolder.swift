@@ -1,3 +1,4 @@
+import AtRestReading
 import Foundation
 
 /// A folder that is removed with its owner.

@@ -1,4 +1,3 @@
-import AtRestFormats
 import AtRestKit
 import Foundation
 
@@ -30,18 +29,19 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
   }
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
   var pending = ""
+  var writeFailure: (any Error)?
   let problems = try viewer.show { line in
     pending += describe(line) + "\n"
     guard pending.utf8.count > 32 << 10 else { return }
     do {
       try Console.write(pending)
-      pending = ""
     } catch {
-      // The reader has gone, and a traversal has no other way to be stopped.
-      Console.error("\(error)")
-      _exit(Verdict.failed.rawValue)
+      writeFailure = error
+      audit.cancellation.cancel()
     }
+    pending = ""
   }
+  if let writeFailure { throw writeFailure }
   try Console.write(pending)
   for problem in problems {
     let place = problem.trail.isEmpty ? "" : ", at \(problem.trail.location)"

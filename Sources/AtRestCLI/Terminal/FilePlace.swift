@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import Foundation
 
 /// Where a path leads on this computer, however it is spelled. The file need not exist.

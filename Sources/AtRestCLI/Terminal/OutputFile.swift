@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestKit
+import AtRestReading
 import AtRestSupport
 import Foundation
 
@@ -50,7 +50,7 @@ struct OutputFile {
         "cannot write \(name): this run reads that file\(read.flag.map { " (\($0))" } ?? ""). Choose another name; "
           + "to refresh the file, rename the new one over it afterwards")
     }
-    let suffixes = other.isFolder ? [] : FormatRegistry.standard.sidecarSuffixes
+    let suffixes = other.isFolder ? [] : Store.sidecarSuffixes
     let isSidecar = suffixes.contains { place.isSame(as: FilePlace(other.path + $0)) }
     // A symlink in the input must not choose where the output goes.
     let spelled = URL(fileURLWithPath: name).absoluteURL.standardized.path

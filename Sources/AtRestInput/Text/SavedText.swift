@@ -55,7 +55,7 @@ package struct SavedText: Sendable {
   /// Turns UTF-16 and UTF-32 into UTF-8, and leaves anything else as it is.
   private static func narrowed(_ bytes: [UInt8]) -> [UInt8] {
     bytes.withBytes { view in
-      guard let encoding = TextEncoding(ofWideText: view) ?? utf16Order(of: view) else { return bytes }
+      guard let encoding = ForeignEncoding(ofWideText: view) ?? utf16Order(of: view) else { return bytes }
       let output = ByteBuffer()
       encoding.transcode(view, into: output)
       return withExtendedLifetime(output) { output.bytes.array }
@@ -63,7 +63,7 @@ package struct SavedText: Sendable {
   }
 
   /// For text too short or with too little ASCII to know by its start: the zero bytes are all on one side.
-  private static func utf16Order(of bytes: Bytes) -> TextEncoding? {
+  private static func utf16Order(of bytes: Bytes) -> ForeignEncoding? {
     if bytes[0] == 0xFF && bytes[1] == 0xFE { return .utf16LittleEndian }
     if bytes[0] == 0xFE && bytes[1] == 0xFF { return .utf16BigEndian }
     let zeros = (0..<bytes.count).filter { bytes[$0] == 0 }

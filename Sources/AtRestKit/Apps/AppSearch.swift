@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 
@@ -22,7 +22,7 @@ struct AppSearch: Sendable {
     self.progress = progress
     patterns = audit.exclusions.map { PathPattern($0) }
     earlierInput = try audit.before.map(scope.open)
-    let context = ReadContext(registry: audit.registry, limits: audit.limits, workers: workers)
+    let context = audit.readContext(workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
     keyboardWords = try KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
   }

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 
 /// A container's files, listed once for the search and the key search alike, and all that was learnt about them.

@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestInput
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// A key or passphrase to try on encrypted stores.

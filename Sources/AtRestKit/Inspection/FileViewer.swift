@@ -1,5 +1,6 @@
-import AtRestFormats
 import AtRestModel
+import AtRestPictures
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 
@@ -60,28 +61,28 @@ package struct FileViewer {
 
   /// Calls `print` for each value, and returns what could not be decoded.
   package func show(print: @escaping (Line) -> Void) throws -> [ReadProblem] {
-    let context = ReadContext(registry: audit.registry, limits: audit.limits)
+    let context = audit.readContext()
     // One job, for the large stack. Without workers in the context, parts run in order.
     return try WorkerPool.run(jobs: 1) { _ in
       switch subject {
       case .keychain(let items):
         return items.flatMap {
-          Traversal(context: context, visitor: LeafPrinter(leading: [$0.step], print: print)).walk($0)
+          StoreWalker(context: context, visitor: LeafPrinter(leading: [$0.step], print: print)).walk($0)
         }
       case .file(let store, let app):
         let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
-        let traversal = Traversal(context: context, visitor: printer)
-        let problems = traversal.walk(store)
-        guard let lock = traversal.remarks.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
+        let walker = StoreWalker(context: context, visitor: printer)
+        let problems = walker.walk(store)
+        guard let lock = walker.remarks.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
         else { return problems }
-        return traversal.walk(store, key: key)
+        return walker.walk(store, key: key)
       }
     }
   }
 
   private func key(of lock: StoreLock, in app: [Container]) -> StoreKey? {
     let holders = app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
-    return KeySearch(for: [lock], in: holders, limits: audit.limits).discover(lock)?.key
+    return KeySearch(for: [lock], in: holders, audit: audit).discover(lock)?.key
   }
 
   /// The file as a PNG, if it is a snapshot or another picture.
@@ -113,21 +114,18 @@ private final class LeafPrinter: ValueVisitor {
     self.print = print
   }
 
-  func leaf(_ value: Value, in traversal: Traversal) {
+  func leaf(_ value: Value, at cursor: Cursor) {
     let bytes = value.bytes
     // A key is in the location, and text of several lines comes again line by line.
     guard value.kind != .key, !value.isText || bytes.firstIndex(of: 0x0A) == nil else { return }
     let text = value.isText ? String(validating: bytes, as: UTF8.self) : nil
     // Most words are valid base64, and most free space is noise.
-    let isUncertain = traversal.isGuess || (traversal.isDeleted && traversal.trail.last?.role != .key)
+    let isUncertain = cursor.isGuess || (cursor.isDeleted && cursor.trail.last?.role != .key)
     if isUncertain && (text == nil || bytes.isEmpty) { return }
     let hex = Hex.encode(bytes.upTo(Self.longestHex)) + (bytes.count > Self.longestHex ? "… \(bytes.count) bytes" : "")
     print(
       FileViewer.Line(
-        location: (leading + traversal.trail.map(OwnedStep.init)).location,
-        value: text ?? (value.isText ? bytes.string : "<\(hex)>"), isDeleted: traversal.isDeleted))
+        location: (leading + cursor.trail.map(OwnedStep.init)).location,
+        value: text ?? (value.isText ? bytes.string : "<\(hex)>"), isDeleted: cursor.isDeleted))
   }
-
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
 }

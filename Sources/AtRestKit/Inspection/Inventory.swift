@@ -1,5 +1,6 @@
 import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 

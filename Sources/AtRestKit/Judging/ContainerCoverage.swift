@@ -1,4 +1,3 @@
-import AtRestFormats
 import AtRestModel
 import AtRestSources
 

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 
 /// Says what the search of one container comes to: its leaks, its gaps, and what it had the evidence for.

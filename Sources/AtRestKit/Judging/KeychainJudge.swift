@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 
 /// How well the keychain guards one item.

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// A finding that is judged, but not yet masked.
 struct Leak: Sendable {

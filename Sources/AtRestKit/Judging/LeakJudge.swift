@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 

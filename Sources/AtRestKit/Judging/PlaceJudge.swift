@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 
 /// Gathers the facts about the places of one container, and says which tests something unseen there would fail.

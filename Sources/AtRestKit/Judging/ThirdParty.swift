@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// An SDK that sends data to its maker, known by where it queues that data or by its hosts.
 struct ThirdParty {

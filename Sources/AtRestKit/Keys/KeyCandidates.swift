@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Gathers the values of an app that could be the key of its encrypted store. Nothing is ever guessed.
@@ -44,9 +44,9 @@ final class KeyCandidates: ValueVisitor {
 
   var all: [Candidate] { Candidate.Rank.allCases.flatMap { byRank[$0] ?? [] } }
 
-  func open(_ value: Value, in traversal: Traversal) -> Int? {
+  func open(_ value: Value, at cursor: Cursor) -> Int? {
     guard value.kind != .key, (4...Self.longestPassphrase).contains(value.bytes.count),
-      let rank = rank(of: value, traversal.trail)
+      let rank = rank(of: value, cursor.trail)
     else { return nil }
     let bytes = value.bytes.array
     guard bestRank[bytes].map({ rank < $0 }) ?? true else { return nil }
@@ -55,9 +55,9 @@ final class KeyCandidates: ValueVisitor {
       return nil
     }
     bestRank[bytes] = rank
-    let trail = traversal.trail.map(OwnedStep.init)
+    let trail = cursor.trail.map(OwnedStep.init)
     byRank[rank, default: []].append(
-      Candidate(bytes: bytes, rank: rank, origin: origin, trail: trail, isDeleted: traversal.isDeleted))
+      Candidate(bytes: bytes, rank: rank, origin: origin, trail: trail, isDeleted: cursor.isDeleted))
     return nil
   }
 
@@ -77,9 +77,5 @@ final class KeyCandidates: ValueVisitor {
     return isEncodedKey ? .encodesKeyLength : hasKeyLength ? .hasKeyLength : nil
   }
 
-  func leaf(_ value: Value, in traversal: Traversal) {}
-
-  // Without workers in its context, a traversal never forks.
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 }

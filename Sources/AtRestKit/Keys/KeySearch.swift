@@ -1,5 +1,6 @@
 import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 
@@ -17,23 +18,25 @@ struct KeySearch {
 
   private let candidates: [KeyCandidates.Candidate]
   private let isTruncated: Bool
+  private let cancellation: Cancellation
 
   /// Visits the holders' values once more. `Candidate.origin` refers to them by index.
-  init(for locks: [StoreLock], in holders: [(stores: [Store], items: [KeychainItem])], limits: Limits) {
+  init(for locks: [StoreLock], in holders: [(stores: [Store], items: [KeychainItem])], audit: Audit) {
+    cancellation = audit.cancellation
     let gatherer = KeyCandidates(keyLengths: Set(locks.flatMap(\.keyLengths)))
     // Problems were listed on the first visit, and OCR is too slow to repeat.
-    let traversal = Traversal(context: ReadContext(registry: .withoutPrograms, limits: limits), visitor: gatherer)
+    let walker = StoreWalker(context: audit.readContext(registry: .withoutPrograms), visitor: gatherer)
     for (index, holder) in holders.enumerated() {
       for store in holder.stores {
         gatherer.origin = (index, store.path)
-        _ = traversal.walk(store)
+        _ = walker.walk(store)
       }
     }
     // Last, so that a key that is also in a file is found there.
     for (index, holder) in holders.enumerated() {
       gatherer.origin = (index, nil)
       for field in holder.items.flatMap(\.fields) where field.name == "data" {
-        _ = field.value.withBytes { traversal.walk(Value($0, .bytes)) }
+        _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
       }
     }
     let all = gatherer.all
@@ -63,7 +66,7 @@ struct KeySearch {
     _ lock: StoreLock, known: [Discovery] = [], tryingSlowPassphrases: Bool = true, workers: WorkerPool? = nil
   ) -> Discovery? {
     func first(of candidates: some Sequence<KeyCandidates.Candidate>, _ test: ([UInt8]) -> StoreKey?) -> Discovery? {
-      for candidate in candidates {
+      for candidate in candidates where !cancellation.isCancelled {
         if let key = test(candidate.bytes) { return Discovery(key: key, candidate: candidate) }
       }
       return nil
@@ -77,7 +80,7 @@ struct KeySearch {
   private func discoverSlowPassphrase(of lock: StoreLock, workers: WorkerPool?) -> Discovery? {
     let all = passphrases.prefix(Self.mostSlowPassphrases).map { Discovery(key: .passphrase($0.bytes), candidate: $0) }
     guard let workers else { return all.first { lock.opens($0.key) } }
-    for start in stride(from: 0, to: all.count, by: 4) {
+    for start in stride(from: 0, to: all.count, by: 4) where !cancellation.isCancelled {
       let opens = workers.map(min(4, all.count - start)) { lock.opens(all[start + $0].key) }
       if let index = opens.firstIndex(of: true) { return all[start + index] }
     }

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Opens the encrypted stores of one app whose keys it has stored too.
@@ -18,7 +18,7 @@ struct Unlocking {
     // A key that lies in several containers is reported in the one whose store it opens.
     let order = (locked.map(\.owner) + containers.indices).withoutRepeats
     let holders = order.map { (containers[$0].stores, containers[$0].items) }
-    let search = KeySearch(for: locked.map(\.lock), in: holders, limits: audit.limits)
+    let search = KeySearch(for: locked.map(\.lock), in: holders, audit: audit)
     var discoveries: [KeySearch.Discovery] = []
     var slowSearchesLeft = KeySearch.mostSlowLocks
     for (owner, index, lock) in locked {

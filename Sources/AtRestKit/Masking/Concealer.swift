@@ -1,6 +1,7 @@
 import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Puts `‹name›` in the place of seeds and secrets in a short text, on one thread.
@@ -8,15 +9,15 @@ final class Concealer {
   private let scanner: Matcher.Scanner
   /// These two find what only decoding shows, such as a seed that is percent-encoded in a key.
   private let seedDecoder: StoreScanner
-  private let secretDecoder: Traversal
+  private let secretDecoder: StoreWalker
   private let secretFinder = DecodedSecretFinder()
   private let detection: ValueDetection
   private let names: Set<String>
 
   init(matcher: Matcher) {
     scanner = Matcher.Scanner(matcher)
-    seedDecoder = StoreScanner(matcher: matcher, context: ReadContext(), listsWeakMatches: false)
-    secretDecoder = Traversal(context: ReadContext(), visitor: secretFinder)
+    seedDecoder = StoreScanner(matcher: matcher, context: ReadContext(registry: .standard), listsWeakMatches: false)
+    secretDecoder = StoreWalker(context: ReadContext(), visitor: secretFinder)
     detection = ValueDetection(matcher)
     names = Set(matcher.seeds.map(\.name) + (matcher.detectors.map(\.rule) + Rule.builtIn).map(\.id))
   }
@@ -133,16 +134,12 @@ private final class DecodedSecretFinder: ValueVisitor {
   /// Of the first secret that was found.
   var name: String?
 
-  func open(_ value: Value, in traversal: Traversal) -> Int? {
-    if name == nil && !traversal.trail.isEmpty {
+  func open(_ value: Value, at cursor: Cursor) -> Int? {
+    if name == nil && !cursor.trail.isEmpty {
       name = secrets.concealments(in: value.bytes, isDecoded: true).map(\.name).min()
     }
     return nil
   }
 
-  func leaf(_ value: Value, in traversal: Traversal) {}
-
-  // Without workers in its context, a traversal never forks.
-  func fork() -> any ValueVisitor { self }
-  func join(_ fork: any ValueVisitor) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 }

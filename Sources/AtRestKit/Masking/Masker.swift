@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Something that came from the input, and so may hold a secret. Only `Masker` can take it out again.

@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 
 extension Report {
   /// The report on one container.

@@ -1,13 +1,13 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Searches the values of a store, and keeps each match at the deepest place that explains it.
 ///
 /// A buffer is searched once. A value that lies inside a searched buffer is searched again only if a match overlaps
 /// it. When a value closes, a match in it is reported unless something decoded from it has reported the same seed.
-final class HitCollector: ValueVisitor {
+final class HitCollector: ForkingVisitor {
   struct Result: Sendable {
     var sightings: [Sighting] = []
     /// By seed, where weak matches are counted rather than listed.
@@ -77,23 +77,22 @@ final class HitCollector: ValueVisitor {
 
   // MARK: Searching
 
-  var wantsEveryValue: Bool { detection != nil }
   var isOpenValueClean: Bool { top.isClean }
 
   func mayWant(_ bytes: Bytes) -> Bool { scanner.mayMatch(bytes) }
 
-  func open(_ value: Value, in traversal: Traversal) -> Int? {
+  func open(_ value: Value, at cursor: Cursor) -> Int? {
     let offset = value.bytes.isEmpty ? nil : top.value.bytes.offset(of: value.bytes)
     let isKnownClean =
       offset.map { top.isClean || !top.hasMatch(from: $0, to: $0 + value.bytes.count) }
       ?? (value.isCopyOfSearchedBytes && top.isClean)
-    let detected = detection == nil ? nil : detect(value, in: traversal)
+    let detected = detection == nil ? nil : detect(value, at: cursor)
     if isKnownClean && offset != nil && detected == nil { return nil }
     if depth == stack.count { stack.append(OpenValue()) }
     top = stack[depth]
     top.reset(to: value, at: clock)
     top.isVerbatim = offset != nil || value.isCopyOfSearchedBytes
-    if value.isRewriteOfEnclosingValue { top.rewrites = traversal.currentHandle }
+    if value.isRewriteOfEnclosingValue { top.rewrites = cursor.openValue }
     if !isKnownClean && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
     if let (match, isByName) = detected {
       let secret = noteSecret(of: match, in: value.bytes)
@@ -107,15 +106,15 @@ final class HitCollector: ValueVisitor {
   }
 
   /// Asks the detectors that go by a value's name or shape.
-  private func detect(_ value: Value, in traversal: Traversal) -> (Match, isByName: Bool)? {
+  private func detect(_ value: Value, at cursor: Cursor) -> (Match, isByName: Bool)? {
     guard let detection, (3...ValueDetection.longestValue).contains(value.bytes.count) else { return nil }
-    if value.kind != .key, let key = traversal.nameOfValue,
+    if value.kind != .key, let key = cursor.nameOfValue,
       let match = detection.match(value.bytes, named: key.name, isCookie: Bytes(key.format).equals("cookies"))
     {
       return (match, true)
     }
     // A picture's lines come once more, joined, which glues words together.
-    if value.kind == .ocr && traversal.trail.last?.role != .position { return nil }
+    if value.kind == .ocr && cursor.trail.last?.role != .position { return nil }
     return value.kind == .bytes || value.kind == .number ? nil : detection.match(value.bytes).map { ($0, false) }
   }
 
@@ -158,19 +157,19 @@ final class HitCollector: ValueVisitor {
     }
   }
 
-  func leaf(_ value: Value, in traversal: Traversal) {}
+  func leaf(_ value: Value, at cursor: Cursor) {}
 
   func liveValuesAreComplete(inValue handle: Int) { stack[handle].leftoversAreDeleted = true }
 
-  func close(in traversal: Traversal) {
-    if !top.isClean { reportUnexplainedHits(in: traversal) }
+  func close(at cursor: Cursor) {
+    if !top.isClean { reportUnexplainedHits(at: cursor) }
     depth -= 1
     top = stack[depth - 1]
   }
 
   // MARK: Reporting
 
-  private func reportUnexplainedHits(in traversal: Traversal) {
+  private func reportUnexplainedHits(at cursor: Cursor) {
     let unexplained = top.hits.filter { hit in
       let original = top.rewrites.map { stack[$0].hits } ?? []
       let isInOriginal = original.contains {
@@ -186,7 +185,7 @@ final class HitCollector: ValueVisitor {
       if hit.isWeak && !listsWeakMatches {
         result.weakMatches[hit.target, default: 0] += hit.count
       } else if !isOutranked(hit) {
-        record(hit, in: traversal)
+        record(hit, at: cursor)
       }
     }
   }
@@ -202,17 +201,17 @@ final class HitCollector: ValueVisitor {
       }
   }
 
-  private func record(_ hit: OpenValue.Hit, in traversal: Traversal) {
+  private func record(_ hit: OpenValue.Hit, at cursor: Cursor) {
     let (spelling, detector) = (scanner.matcher.spelling(ofForm: hit.form), scanner.matcher.detector(for: hit.target))
     if !hit.isWeak && (detector?.category ?? .secret) == .secret { lastSecretReport = clock }
     let kind = SightingList.Place.Kind(
-      target: hit.target, isDeleted: traversal.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
-    let encodings = traversal.trail.count { $0.role == .encoding } + (spelling == .plain ? 0 : 1)
-    let place = SightingList.Place(kind, trail: traversal.trail, isDigest: hit.isDigest)
+      target: hit.target, isDeleted: cursor.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
+    let encodings = cursor.trail.count { $0.role == .encoding } + (spelling == .plain ? 0 : 1)
+    let place = SightingList.Place(kind, trail: cursor.trail, isDigest: hit.isDigest)
     found.add(at: place, encodings: encodings, copies: hit.count, secrets: hit.secrets) {
       let locator = HitLocator(hit: hit, openValues: stack[..<depth])
       var sighting = Sighting(
-        subject: detector.map { .detector($0) } ?? .seed(hit.target), trail: traversal.trail.map(OwnedStep.init),
+        subject: detector.map { .detector($0) } ?? .seed(hit.target), trail: cursor.trail.map(OwnedStep.init),
         storedIn: locator.storedIn, isDeleted: kind.isDeleted, isWeak: hit.isWeak, isDigest: hit.isDigest,
         isInKey: top.value.kind == .key, stored: locator.storedText)
       sighting.trail += locator.stepsWithinValue(isWholeFile: sighting.trail.isEmpty)
@@ -226,24 +225,39 @@ final class HitCollector: ValueVisitor {
 
   // MARK: Parts on other threads
 
-  func fork() -> any ValueVisitor {
-    let fork = HitCollector(matcher: scanner.matcher, listsWeakMatches: listsWeakMatches)
-    fork.top.value.origin = top.value.origin
-    fork.top.isClean = top.isClean
-    fork.top.hasIncludedBytes = top.hasIncludedBytes
-    return fork
+  private struct Part: Sendable {
+    let enclosing: OpenValue.Matches
+    let found: SightingList
+    let result: Result
+    let lastReport: [LastReport]
   }
 
-  func join(_ fork: any ValueVisitor) {
-    guard let fork = fork as? HitCollector else { preconditionFailure("only a fork can be joined") }
-    top.add(hitsOf: fork.top)
-    found.add(contentsOf: fork.found)
-    let seen = fork.takeResult()
-    result.weakMatches.merge(seen.weakMatches, uniquingKeysWith: +)
-    result.secrets.merge(seen.secrets, uniquingKeysWith: min)
-    result.exhaustedDetectors.formUnion(seen.exhaustedDetectors)
+  func forks() -> @Sendable () -> any ForkingVisitor {
+    let origin = top.value.origin
+    let isClean = top.isClean
+    let hasIncludedBytes = top.hasIncludedBytes
+    return { [matcher = scanner.matcher, listsWeakMatches] in
+      let fork = HitCollector(matcher: matcher, listsWeakMatches: listsWeakMatches)
+      fork.top.value.origin = origin
+      fork.top.isClean = isClean
+      fork.top.hasIncludedBytes = hasIncludedBytes
+      return fork
+    }
+  }
+
+  func finishPart() -> any Sendable {
+    Part(enclosing: top.matches, found: found, result: takeResult(), lastReport: lastReport)
+  }
+
+  func join(_ part: any Sendable) {
+    guard let part = part as? Part else { preconditionFailure("only a fork can be joined") }
+    top.add(part.enclosing)
+    found.add(contentsOf: part.found)
+    result.weakMatches.merge(part.result.weakMatches, uniquingKeysWith: +)
+    result.secrets.merge(part.result.secrets, uniquingKeysWith: min)
+    result.exhaustedDetectors.formUnion(part.result.exhaustedDetectors)
     clock += 1
-    for (target, report) in fork.lastReport.enumerated() {
+    for (target, report) in part.lastReport.enumerated() {
       if report.any > 0 { lastReport[target].any = clock }
       if report.strong > 0 { lastReport[target].strong = clock }
       if report.strongAndPlain > 0 { lastReport[target].strongAndPlain = clock }

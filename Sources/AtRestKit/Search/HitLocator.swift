@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Works out where a match is, beyond what the readers' trail says.

@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// The keyboard learns single words, so its cache never holds a seed of several words in one piece.

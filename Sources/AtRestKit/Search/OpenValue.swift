@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestMatching
+import AtRestReading
 import AtRestSupport
 
 /// A value that is being decoded, and what the search found in its bytes. Instances are reused.
@@ -27,6 +27,13 @@ final class OpenValue {
     }
   }
 
+  /// What another thread found in its part of the value.
+  struct Matches: Sendable {
+    let hits: [Hit]
+    let isClean: Bool
+    let hasIncludedBytes: Bool
+  }
+
   /// Matches closer than this share one range, which bounds the ranges of a buffer that is full of them.
   private static let rangeGranularity = 32
 
@@ -48,7 +55,11 @@ final class OpenValue {
   @inline(__always) func reset(to value: Value, at time: Int) {
     if !isClean { forgetMatches() }
     self.value = value
-    (openedAt, isVerbatim, rewrites, hasIncludedBytes, leftoversAreDeleted) = (time, false, nil, false, false)
+    openedAt = time
+    isVerbatim = false
+    rewrites = nil
+    hasIncludedBytes = false
+    leftoversAreDeleted = false
   }
 
   private func forgetMatches() {
@@ -103,7 +114,9 @@ final class OpenValue {
     hits[index].lastEnd = end
   }
 
-  func add(hitsOf part: OpenValue) {
+  var matches: Matches { Matches(hits: hits, isClean: isClean, hasIncludedBytes: hasIncludedBytes) }
+
+  func add(_ part: Matches) {
     hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
     isClean = isClean && part.isClean
     for hit in part.hits {

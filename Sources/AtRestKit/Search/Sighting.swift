@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// Something to report at one place in a store, before it is judged.
 struct Sighting: Sendable {

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// The sightings in one store, with those at the same place folded as they come in.

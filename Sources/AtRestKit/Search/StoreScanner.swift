@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 
@@ -25,12 +25,14 @@ struct StoreResult: Sendable {
 /// Searches one store at a time, on one thread, and keeps its buffers from one to the next.
 final class StoreScanner {
   private let collector: HitCollector
-  private let traversal: Traversal
+  private let walker: StoreWalker
+  private let registry: FormatRegistry
   private let pathScanner: Matcher.Scanner
 
   init(matcher: Matcher, context: ReadContext, listsWeakMatches: Bool) {
     collector = HitCollector(matcher: matcher, listsWeakMatches: listsWeakMatches)
-    traversal = Traversal(context: context, visitor: collector)
+    registry = context.registry
+    walker = StoreWalker(context: context, visitor: collector)
     pathScanner = Matcher.Scanner(matcher)
   }
 
@@ -44,13 +46,13 @@ final class StoreScanner {
   }
 
   func scan(_ store: Store, key: StoreKey?) -> StoreResult {
-    let problems = traversal.walk(store, key: key)
+    let problems = walker.walk(store, key: key)
     var hits = collector.takeResult()
     if !hits.sightings.isEmpty {
-      let leading = traversal.context.registry.leadingSteps(for: store)
+      let leading = registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems, remarks: traversal.remarks)
+    return StoreResult(path: store.path, hits: hits, problems: problems, remarks: walker.remarks)
   }
 
   /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.
@@ -87,10 +89,10 @@ final class StoreScanner {
 
   /// Searches the extended attributes, link target or comment of a path.
   func scan(annotationsOf path: String, _ read: () throws -> [Annotation]) -> StoreResult {
-    let problems = traversal.walk(storedSize: 0) {
+    let problems = walker.walk(storedSize: 0) { sink in
       for annotation in try read() {
         try annotation.name.withBytes { name in
-          try traversal.entry(.part("metadata", name)) { try annotation.value.withBytes(traversal.data) }
+          try sink.entry(.part("metadata", name)) { try annotation.value.withBytes(sink.data) }
         }
       }
     }
@@ -99,7 +101,7 @@ final class StoreScanner {
 
   /// `path` is the file that the item came from.
   func scan(_ item: KeychainItem, path: String) -> StoreResult {
-    let problems = traversal.walk(item)
+    let problems = walker.walk(item)
     var hits = collector.takeResult()
     for index in hits.sightings.indices {
       hits.sightings[index].lead(with: [item.step])
@@ -112,7 +114,7 @@ final class StoreScanner {
 
   /// Searches a key or a name, however it is encoded.
   func search(name: String) -> HitCollector.Result {
-    _ = name.withBytes { traversal.walk(Value($0, .key)) }
+    _ = name.withBytes { walker.walk(Value($0, .key)) }
     return collector.takeResult()
   }
 }
@@ -121,11 +123,11 @@ extension OwnedStep {
   static let fileName = OwnedStep(format: "path", role: .part, name: "file name")
 }
 
-extension Traversal {
+extension StoreWalker {
   func walk(_ item: KeychainItem) -> [ReadProblem] {
-    walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) {
+    walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) { sink in
       for (name, value) in item.fields {
-        try name.withBytes { try at(.key("keychain", $0)) { try value.withBytes(data) } }
+        try name.withBytes { try sink.at(.key("keychain", $0)) { try value.withBytes(sink.data) } }
       }
     }
   }

@@ -33,7 +33,7 @@ struct PunctuatedNumber: Hashable {
       }
     }
     return groupings.map { SeedForm(bytes: Array($0.utf8), check: .number(self)) }
-      + [groupings[0], groupings[1]].compactMap(TextEncoding.utf16LittleEndian.encode).map {
+      + [groupings[0], groupings[1]].compactMap(ForeignEncoding.utf16LittleEndian.encode).map {
         SeedForm(bytes: SeedForm.core(of: $0), spelling: .encoded("UTF-16"), check: .number(self))
       }
   }

@@ -51,7 +51,7 @@ package struct SeedForm: Hashable, Sendable {
       forms += encodings(of: Array(value.utf8), named: "")
       let decimals = value.utf8.map(String.init).joined(separator: ", ")
       forms.append(SeedForm(bytes: Array(decimals.utf8), spelling: .encoded("byte list")))
-      forms += encodings(of: core(of: TextEncoding.utf16LittleEndian.encode(value) ?? []), named: " of UTF-16")
+      forms += encodings(of: core(of: ForeignEncoding.utf16LittleEndian.encode(value) ?? []), named: " of UTF-16")
     }
     // Apps normalise an address or a number before they hash it.
     let normalised = seed.kind == .email ? value.lowercased() : number?.digits.withBytes(\.string)
@@ -77,7 +77,7 @@ package struct SeedForm: Hashable, Sendable {
     }
     return spellings.flatMap { text in
       var forms = [SeedForm(bytes: Array(text.utf8), ignoresCase: true)]
-      forms += TextEncoding.allCases.compactMap { encoding in
+      forms += ForeignEncoding.allCases.compactMap { encoding in
         let name = encoding == .latin1 ? "Latin-1" : "UTF-\(8 * encoding.unitSize)"
         return encoding.encode(text).map { SeedForm(bytes: core(of: $0), ignoresCase: true, spelling: .encoded(name)) }
       }

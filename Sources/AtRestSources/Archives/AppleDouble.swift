@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// The `._name` files in which macOS keeps extended attributes where a file system or an archive cannot.

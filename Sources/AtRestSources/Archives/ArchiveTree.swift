@@ -1,5 +1,3 @@
-import AtRestFormats
-
 /// An archive that is the input. Nothing is unpacked.
 struct ArchiveTree {
   let root: Node

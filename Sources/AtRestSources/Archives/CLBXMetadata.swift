@@ -1,5 +1,6 @@
-import AtRestFormats
+import AtRestArchives
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// What a Cellebrite CLBX zip records about the device's files: `metadata1/metadata.msgpack` describes `filesystem1/`.

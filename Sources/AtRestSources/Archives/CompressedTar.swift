@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 import AtRestSupport
 import Foundation
 
@@ -10,7 +11,7 @@ final class CompressedTar: @unchecked Sendable {
   struct Capacity {
     var cacheBytes = 64 << 20
     /// A larger member is streamed.
-    var memberBytes = Traversal.windowSize
+    var memberBytes = ScratchMemory.windowSize
     /// Each holds a decompressor's window.
     var idleCursors = 8
   }

@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 import AtRestSupport
 
 /// A compressed file that may hold a tar.

@@ -1,5 +1,6 @@
-import AtRestFormats
+import AtRestArchives
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// The extra field in which a GrayKey zip records a member's protection class and extended attributes.

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// The content of an archive's small members, within a fixed allowance. Its owner does the locking.
 struct MemberCache {
@@ -12,7 +12,7 @@ struct MemberCache {
         || name.hasSuffix("Metadata.plist") || name.hasSuffix("Info.plist") || name == "Status.plist"
       {
         self = .descriptive
-      } else if FormatRegistry.standard.sidecarSuffixes.contains(where: name.hasSuffix) {
+      } else if Store.sidecarSuffixes.contains(where: name.hasSuffix) {
         self = .sidecar
       } else {
         return nil

@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestDocuments
+import AtRestReading
 import AtRestSupport
 
 /// MessagePack tokens from a stream of any length, through a buffer that need only hold one of them.

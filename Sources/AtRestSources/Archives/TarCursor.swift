@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// One run of a decompressor over an archive, which can only go forward. One thread uses it at a time.

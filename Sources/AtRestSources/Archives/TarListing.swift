@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 
 /// The members of a tar, gathered into nodes.
 struct TarListing {

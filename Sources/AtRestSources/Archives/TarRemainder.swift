@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 import AtRestSupport
 
 /// Keeps track of the bytes of a tar that are no file's content, while it is listed.

@@ -1,5 +1,6 @@
-import AtRestFormats
+import AtRestArchives
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// A tar archive, plain or compressed, as a tree.

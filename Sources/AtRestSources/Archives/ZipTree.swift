@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 
 /// A zip archive as a tree, with what GrayKey and Cellebrite record about each member. Nothing is unpacked.
 enum ZipTree {

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 extension BackupManifest.Row {
@@ -6,7 +6,7 @@ extension BackupManifest.Row {
   /// tool decrypted the manifest and then stopped.
   func entry(stored: Entry?, keys: ClassKeys?, isSealed: Bool, log: ListingLog) -> Entry {
     // SQLite empties its sidecars at any time, so only their recorded size may be that far out.
-    let isSidecar = FormatRegistry.standard.sidecarSuffixes.contains(where: path.hasSuffix)
+    let isSidecar = Store.sidecarSuffixes.contains(where: path.hasSuffix)
     if stored?.size == 0, let size, size > 0, !isSidecar {
       return Entry(path: path, size: 0) {
         throw ReadError(.missing, "its file is empty, though the manifest lists \(size) bytes")

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// What the top of a backup's folder shows, without its `Manifest.db`.
 struct BackupFolder {

@@ -1,5 +1,7 @@
-import AtRestFormats
+import AtRestDatabases
+import AtRestDocuments
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 import Foundation
 

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import Foundation
 
 /// Opens encrypted backups with the user's password. It asks at most once, and derives each key once.

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// The class keys of an encrypted backup, wrapped under its password.

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestDocuments
 import AtRestModel
 
 /// What an installed or packaged app declares about where its data lives and how that is protected.

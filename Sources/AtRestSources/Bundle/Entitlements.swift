@@ -1,5 +1,6 @@
-import AtRestFormats
+import AtRestDocuments
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// The entitlements that bear on stored data.

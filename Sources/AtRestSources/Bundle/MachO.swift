@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestDocuments
+import AtRestReading
 import AtRestSupport
 
 /// Finds the entitlements in an executable, thin or fat. It reads from front to back, so one pass serves a stream.

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// Reads small ranges of a large file, which may be a stream, without holding the rest.

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// Asks the folder sources about each folder of a tree. Whatever none of them takes is kept, so nothing is left out.
 struct ContainerFinder {

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// Whether a folder is a container, and whose.

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// The keychain items of one access group.
 package struct KeychainGroup: Sendable {

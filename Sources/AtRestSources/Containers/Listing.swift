@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import Synchronization
 
 /// Everything in a container, by its path from the root.

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// All that the input and the evidence record about the files of one container.
 package struct JoinedEvidence: Sendable {

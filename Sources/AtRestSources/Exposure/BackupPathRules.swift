@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// Which paths of a container the backup daemon takes, going by the path alone.
 package enum BackupPathRules {

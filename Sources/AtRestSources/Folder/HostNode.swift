@@ -1,9 +1,10 @@
-import AtRestFormats
+import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 extension Node {
-  /// A file or folder on this computer.
-  init(name: String, at path: HostPath, status: HostPath.Status? = nil) {
+  /// A file or folder on this computer. Every input is read through here, so a cancellation ends all reading.
+  init(name: String, at path: HostPath, status: HostPath.Status? = nil, cancellation: Cancellation) {
     self.name = name
     facts = { path.attributeNames().reduce(into: FileFacts()) { $0.add(attribute: $1) } }
     let attributes = { @Sendable in path.attributeNames().map { Annotation.attribute($0, path.attribute($0)) } }
@@ -11,10 +12,16 @@ extension Node {
     do {
       switch try status ?? path.status() {
       case .file(let size):
-        kind = .file(Entry(path: name, size: size) { .seekable(try path.openFile(listedSize: size)) })
+        let entry = Entry(path: name, size: size) {
+          .seekable(CancellableSource(try path.openFile(listedSize: size), cancellation: cancellation))
+        }
+        kind = .file(entry)
       case .folder:
         kind = .folder {
-          try path.contents().map { Node(name: Self.displayName($0), at: path.appending($0), status: $1) }
+          try cancellation.check()
+          return try path.contents().map { name, status in
+            Node(name: Self.displayName(name), at: path.appending(name), status: status, cancellation: cancellation)
+          }
         }
       case .other:
         kind = .other
@@ -30,5 +37,22 @@ extension Node {
   private static func displayName(_ name: [UInt8]) -> String {
     if let text = String(validating: name, as: UTF8.self) { return text }
     return name.map { $0 < 0x80 ? String(Unicode.Scalar($0)) : "\\x" + Hex.encode([$0]) }.joined()
+  }
+}
+
+private final class CancellableSource: ByteSource {
+  private let source: any ByteSource
+  private let cancellation: Cancellation
+
+  init(_ source: any ByteSource, cancellation: Cancellation) {
+    self.source = source
+    self.cancellation = cancellation
+  }
+
+  var size: Int { source.size }
+
+  func read(at offset: Int, into buffer: MutableBytes) throws -> Int {
+    try cancellation.check()
+    return try source.read(at: offset, into: buffer)
   }
 }

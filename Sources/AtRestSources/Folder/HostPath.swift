@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 import CPlatform
 import Foundation

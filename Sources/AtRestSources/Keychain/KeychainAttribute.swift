@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestDocuments
+import AtRestReading
 import AtRestSupport
 
 /// One entry of the dictionary inside a decrypted blob.

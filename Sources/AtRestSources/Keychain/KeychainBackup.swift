@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestDocuments
+import AtRestReading
 import AtRestSupport
 
 /// A backup's keychain-backup.plist: for each class of item, an array of encrypted blobs.

@@ -29,13 +29,13 @@ enum TerminalCapture {
     return withExtendedLifetime(text) { text.bytes.array }
   }
 
-  private static func wideEncoding(of bytes: Bytes) -> TextEncoding? {
-    TextEncoding(ofWideText: bytes) ?? utf16Order(of: bytes)
+  private static func wideEncoding(of bytes: Bytes) -> ForeignEncoding? {
+    ForeignEncoding(ofWideText: bytes) ?? utf16Order(of: bytes)
   }
 
-  /// For text with a colour near its start, which `TextEncoding` takes for binary.
-  private static func utf16Order(of bytes: Bytes) -> TextEncoding? {
-    [TextEncoding.utf16LittleEndian, .utf16BigEndian].first { encoding in
+  /// For text with a colour near its start, which `ForeignEncoding` takes for binary.
+  private static func utf16Order(of bytes: Bytes) -> ForeignEncoding? {
+    [ForeignEncoding.utf16LittleEndian, .utf16BigEndian].first { encoding in
       let units = (0..<4).map { bytes.littleEndian(UInt16.self, at: 2 * $0) }
         .map { encoding == .utf16BigEndian ? $0.byteSwapped : $0 }
       return units[0] == 0xFEFF || units.allSatisfy { (1..<0x80).contains($0) }

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestModel
+import AtRestReading
 
 /// A path in a listing, split into its data container and the place inside that.
 struct DevicePath {

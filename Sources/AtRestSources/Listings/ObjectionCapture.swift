@@ -1,6 +1,6 @@
-import AtRestFormats
 import AtRestInput
 import AtRestModel
+import AtRestReading
 import AtRestSupport
 
 /// What a terminal showed while objection's `ls` was run in one folder or several.

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// A Finder or iTunes backup with its `Manifest.db`, or laid out as `domain/path`.
 struct BackupSource: FolderSource {

@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// A container that is known by its metadata or by its place among others.
 struct RecordedContainerSource: FolderSource {

@@ -1,4 +1,5 @@
-import AtRestFormats
+import AtRestArchives
+import AtRestReading
 
 struct ZipSource: FileSource {
   func open(_ file: InputFile, options: InputOptions) throws -> OpenedFile? {
@@ -32,9 +33,11 @@ struct KeychainDumpSource: FileSource {
 struct SingleFileSource: FileSource {
   func open(_ file: InputFile, options: InputOptions) -> OpenedFile? {
     let name = file.node.name
-    let sidecars = FormatRegistry.standard.sidecarSuffixes.compactMap { suffix in
+    let sidecars = Store.sidecarSuffixes.compactMap { suffix in
       let sidecar = HostPath(file.hostPath + suffix)
-      return (try? sidecar.status()).map { _ in Node(name: name + suffix, at: sidecar) }
+      return (try? sidecar.status()).map { _ in
+        Node(name: name + suffix, at: sidecar, cancellation: options.cancellation)
+      }
     }
     let folder = Node.folder(named: name, [file.node] + sidecars)
     let container = Container(id: name, kind: .file, root: "") { _ in folder }

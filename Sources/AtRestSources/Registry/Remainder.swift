@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 import AtRestSupport
 
 /// The bytes of an input file that are in none of its containers. They are searched as files of their own.

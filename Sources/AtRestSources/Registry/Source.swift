@@ -1,4 +1,4 @@
-import AtRestFormats
+import AtRestReading
 
 /// Something that could not be read, by its path from the input's root.
 typealias SourceProblem = (path: String, error: ReadError)

@@ -1,0 +1,140 @@
+import AtRestSupport
+
+/// Hands over the keys and values of one JSON value as it reads them, and stops at the first thing that is not JSON.
+/// It is passed the sink, since a stored one would be retained for every value.
+package struct JSONWalker {
+  /// Fewer numbers are unlikely to be the bytes of anything.
+  private static let shortestByteArray = 4
+
+  private let text: Bytes
+  private var position = 0
+
+  /// Returns how far it got, and whether that was the end of the value.
+  package static func walk(_ text: Bytes, with sink: ValueSink) throws -> (consumed: Int, isComplete: Bool) {
+    var walker = JSONWalker(text: text)
+    let isComplete = try walker.value(sink)
+    return (walker.position, isComplete)
+  }
+
+  private init(text: Bytes) {
+    self.text = text
+  }
+
+  @inline(__always) static func isInLiteral(_ byte: UInt8) -> Bool {
+    byte.isAlphanumeric || byte == "-" || byte == "+" || byte == "."
+  }
+
+  /// The string whose opening quote is at `quote`. `end` is just past the closing one.
+  @inline(__always) static func string(in text: Bytes, at quote: Int) -> (content: Bytes, end: Int, isEscaped: Bool)? {
+    var (index, isEscaped) = (quote &+ 1, false)
+    while index < text.count {
+      index = text.nextQuote(from: index)
+      if text[index] == "\"" { return (text.slice(quote &+ 1, index), index &+ 1, isEscaped) }
+      if text[index] == "\\" {
+        isEscaped = true
+        index &+= 1
+      }
+      index &+= 1
+    }
+    return nil
+  }
+
+  /// The next byte that is not white space.
+  @inline(__always) private mutating func peek() -> UInt8 {
+    position = text.skip(from: position, while: { $0.isWhitespace })
+    return text[position]
+  }
+
+  @inline(__always) private mutating func take(_ character: Unicode.Scalar) -> Bool {
+    guard peek() == character else { return false }
+    position &+= 1
+    return true
+  }
+
+  private mutating func value(_ sink: ValueSink) throws -> Bool {
+    switch peek() {
+    case "{": return try object(sink)
+    case "[": return try array(sink)
+    case "\"":
+      guard let string = Self.string(in: text, at: position) else { return false }
+      position = string.end
+      if string.isEscaped {
+        try sink.decoded(as: .text) { Escaping.backslash.decode(string.content, into: $0) }
+      } else {
+        try sink.text(string.content)
+      }
+      return true
+    default:
+      let literal = text.slice(position, text.skip(from: position, while: Self.isInLiteral))
+      let isNumber = literal[0].isDigit || literal[0] == "-"
+      guard isNumber || literal.equals("true") || literal.equals("false") || literal.equals("null") else {
+        return false
+      }
+      position &+= literal.count
+      if isNumber || sink.wants.leaves { try sink.visit(Value(literal, .number)) }
+      return true
+    }
+  }
+
+  private mutating func object(_ sink: ValueSink) throws -> Bool {
+    position &+= 1
+    repeat {
+      if take("}") { return true }
+      guard peek() == "\"", let key = Self.string(in: text, at: position) else { return false }
+      let start = position
+      position = key.end
+      guard take(":") else {
+        position = start
+        return false
+      }
+      guard try key.isEscaped ? member(escapedName: key.content, sink) : member(name: key.content, sink)
+      else { return false }
+    } while take(",")
+    return take("}")
+  }
+
+  @inline(__always) private mutating func member(name: Bytes, _ sink: ValueSink) throws -> Bool {
+    var isComplete = false
+    try sink.entry(.key("json", name)) { isComplete = try value(sink) }
+    return isComplete
+  }
+
+  private mutating func member(escapedName: Bytes, _ sink: ValueSink) throws -> Bool {
+    try sink.memory.withBuffer { name in
+      Escaping.backslash.decode(escapedName, into: name)
+      return try member(name: name.bytes, sink)
+    }
+  }
+
+  private mutating func array(_ sink: ValueSink) throws -> Bool {
+    position &+= 1
+    if peek().isDigit { try readAsBytes(sink) }
+    var index = 0
+    repeat {
+      if take("]") { return true }
+      var isComplete = false
+      try sink.at(.index("json", index)) { isComplete = try value(sink) }
+      guard isComplete else { return false }
+      index &+= 1
+    } while take(",")
+    return take("]")
+  }
+
+  /// Node's `Buffer`, Dart's `Uint8List` and Swift's `[UInt8]` are all written as arrays of numbers.
+  private func readAsBytes(_ sink: ValueSink) throws {
+    try sink.memory.withBuffer { bytes in
+      var ahead = self
+      repeat {
+        _ = ahead.peek()
+        let digits = text.slice(ahead.position, text.skip(from: ahead.position, while: { $0.isDigit }))
+        guard (1...3).contains(digits.count),
+          let byte = UInt8(exactly: digits.reduce(0) { $0 * 10 + Int($1.hexValue) })
+        else { return }
+        bytes.append(byte)
+        ahead.position += digits.count
+      } while ahead.take(",")
+      guard bytes.count >= Self.shortestByteArray, ahead.take("]") else { return }
+      try sink.at(.encoding("byte array")) { try sink.within(.guess) { try sink.data(bytes.bytes) } }
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import AtRestSupport
+
+/// All that a reader sees of an audit. It hands values to the sink, which has each searched and then decoded further.
+///
+/// One sink serves one thread. `Shorthand.swift` has the usual combinations of its members.
+package final class ValueSink {
+  /// What is worth a reader's trouble.
+  package struct Wants {
+    /// Numbers, written out as text.
+    package let numbers: Bool
+    /// Values that are only ever shown and cannot hold a secret, such as `true` or a date.
+    package let leaves: Bool
+  }
+
+  /// What is true of the values that are handed over within some code.
+  package enum Scope {
+    /// They are no longer part of the store's live data. Damage is to be expected there, and is no gap.
+    case deleted
+    /// Their decoding may be a coincidence, so damage in them is no gap.
+    case guess
+    /// They lie one format further down. Past the limit on layers they are a gap, and are not read.
+    case layer
+  }
+
+  package let wants: Wants
+  package let budget: Budget
+  package let memory: ScratchMemory
+  package let formats: ReaderTable
+  /// For a format that holds files or streams, or that needs its store's key.
+  package var files: FileWalker { FileWalker(sink: self) }
+  /// For a format that can tell live bytes from freed ones.
+  package var live: LiveData { LiveData(sink: self) }
+
+  let context: ReadContext
+  let visitor: any ValueVisitor
+  let cursor = Cursor()
+  let undecoded: UndecodedContent
+  var store = StoreState()
+
+  package init(context: ReadContext, visitor: any ValueVisitor) {
+    self.context = context
+    self.visitor = visitor
+    wants = Wants(numbers: visitor.wantsNumbers, leaves: visitor.wantsLeaves)
+    budget = Budget(limits: context.limits, cancellation: context.cancellation)
+    memory = ScratchMemory(limit: context.limits.bufferBytes, largeBuffers: context.largeBuffers)
+    // Tables of its own, because threads that retain one shared object slow each other down.
+    formats = ReaderTable(context.registry.readers)
+    undecoded = UndecodedContent(includesEveryPicture: context.registry.readsEveryPicture)
+  }
+
+  /// Runs `body` one step further along the trail.
+  package func at(_ step: Step, _ body: () throws -> Void) throws {
+    let depth = cursor.trail.count
+    try budget.spend(visited: 0)
+    try cursor.push(step)
+    defer { cursor.unwind(toDepth: depth) }
+    try body()
+  }
+
+  /// Hands over a value, and decodes it by its content.
+  package func visit(_ value: Value) throws {
+    try opening(value) { try ValueDecoder(sink: self).decode(value, store: nil) }
+  }
+
+  /// Hands over a value that the caller decodes itself in `contents`, such as a database page.
+  /// A match in it is reported here only if nothing in `contents` explains it.
+  package func visit(_ value: Value, contents: () throws -> Void) throws {
+    try opening(value, contents)
+  }
+
+  /// Looks for text, encoded runs and compressed streams in a value that is being visited, and is of no known format.
+  package func salvage(_ value: Value, isText: Bool) throws {
+    if wants.leaves { visitor.leaf(value, at: cursor) }
+    if isText {
+      try TextDecoder(sink: self).read(value)
+    } else {
+      try Carver(sink: self).read(value)
+    }
+  }
+
+  package func within(_ scope: Scope, _ body: () throws -> Void) throws {
+    let outer = cursor.marks
+    defer { cursor.marks = outer }
+    switch scope {
+    case .deleted:
+      cursor.marks.isDeleted = true
+    case .guess:
+      cursor.marks.isGuess = true
+    case .layer:
+      guard outer.layers < budget.limits.layers else { return reportTooManyLayers() }
+      cursor.marks.layers += 1
+    }
+    try body()
+  }
+
+  /// Lists a gap at the current place, and carries on.
+  package func report(_ error: ReadError) {
+    if error.reason == .damaged && (cursor.isGuess || cursor.isDeleted) { return }
+    store.add(ReadProblem(error: error, trail: cursor.trail.prefix(8).map(OwnedStep.init)))
+  }
+
+  /// Runs `body` for each part of the value being read, side by side where that is possible.
+  ///
+  /// A `ReadError` from one part is a gap, and the other parts are still read. The split must not depend on the number
+  /// of threads, or the results would.
+  package func inParallel(parts: Int, storedSizeOfEach size: Int, _ body: Parts.Body) throws {
+    try Parts(count: parts, storedSizeOfEach: size).read(with: self, body)
+  }
+
+  @inline(__always) private func opening(_ value: Value, _ contents: () throws -> Void) throws {
+    let outer = cursor.openValue
+    // Opened before it is paid for, so that raw bytes are searched even when the budget is spent.
+    let handle = visitor.open(value, at: cursor)
+    cursor.openValue = handle
+    defer {
+      cursor.openValue = outer
+      if handle != nil { visitor.close(at: cursor) }
+    }
+    try budget.spend(visited: value.bytes.count)
+    try contents()
+  }
+
+  @inline(never) private func reportTooManyLayers() {
+    report(ReadError(.limit, "more than \(budget.limits.layers) nested layers (--max-depth raises the limit)"))
+  }
+}

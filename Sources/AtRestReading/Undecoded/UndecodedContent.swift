@@ -1,0 +1,45 @@
+import AtRestModel
+import AtRestSupport
+
+/// Tells whether bytes that no reader knows are known to hide something. That is a gap, and changes nothing about how
+/// they are searched.
+final class UndecodedContent: Sendable {
+  struct Kind {
+    let name: String
+    var reason = Gap.Reason.unsupported
+    var isSnapshot = false
+  }
+
+  private let includesEveryPicture: Bool
+  /// Refuses nearly every value with one look-up.
+  private let isFirstByteOfMagic: [Bool]
+
+  init(includesEveryPicture: Bool) {
+    self.includesEveryPicture = includesEveryPicture
+    let firstBytes = Set(UndecodedFormat.all.flatMap(\.magics).map { $0[0] })
+    isFirstByteOfMagic = (0...UInt8.max).map(firstBytes.contains)
+  }
+
+  /// `store` is there only if the bytes are a file, or its start.
+  @inline(__always) func kind(of bytes: Bytes, store: Store?, isGuess: Bool) -> Kind? {
+    guard isFirstByteOfMagic[Int(bytes[0])] || store != nil || includesEveryPicture else { return nil }
+    return picture(bytes, store: store) ?? format(of: bytes, isGuess: isGuess)
+  }
+
+  private func format(of bytes: Bytes, isGuess: Bool) -> Kind? {
+    guard isFirstByteOfMagic[Int(bytes[0])] else { return nil }
+    let format = UndecodedFormat.all.first { $0.matches(bytes, isGuess: isGuess) }
+    return format.map { Kind(name: $0.name, reason: $0.reason) }
+  }
+
+  private func picture(_ bytes: Bytes, store: Store?) -> Kind? {
+    let folder = SnapshotFolder(of: store)
+    guard folder != nil || includesEveryPicture else { return nil }
+    if let name = UndecodedPicture.name(of: bytes) { return Kind(name: "\(name) picture", isSnapshot: folder != nil) }
+    // Finder and archivers leave hidden files in any folder.
+    guard folder == .system, store?.main.name.first != ".", !bytes.looksLikeText else { return nil }
+    // Their reader has listed what is wrong with them.
+    guard PictureKind(bytes) == nil else { return nil }
+    return Kind(name: "picture in an unknown encoding", isSnapshot: true)
+  }
+}

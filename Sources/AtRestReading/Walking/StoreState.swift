@@ -1,0 +1,42 @@
+import AtRestModel
+
+/// A problem that a walk met, and where.
+package struct ReadProblem: Sendable {
+  package let error: ReadError
+  package let trail: [OwnedStep]
+}
+
+/// What a walk learnt about its store, besides values and problems.
+package struct StoreRemarks: Sendable {
+  package enum Snapshot: Sendable {
+    case blank, showsSomething
+    /// It could not be decoded, which is a gap, so it is not known what it shows.
+    case undecoded
+  }
+
+  /// The store's format, if a reader knew it.
+  package var format: Format?
+  /// Set if the store is encrypted and no key was given.
+  package var lock: StoreLock?
+  /// Set if the store is an app-switcher snapshot.
+  package var snapshot: Snapshot?
+
+  package init() {}
+}
+
+/// What is known of the store that is being walked.
+struct StoreState {
+  /// A store's further problems add nothing for a reader of the report.
+  private static let mostProblemsOfAKind = 5
+
+  var key: StoreKey?
+  var remarks = StoreRemarks()
+  private(set) var problems: [ReadProblem] = []
+
+  mutating func add(_ problem: ReadProblem) {
+    let alike = problems.filter { $0.error.reason == problem.error.reason }
+    if alike.count < Self.mostProblemsOfAKind, !alike.contains(where: { $0.error == problem.error }) {
+      problems.append(problem)
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import AtRestSupport
+
+/// Walks one store at a time, on one thread, and shows each of its values to a visitor.
+package struct StoreWalker {
+  private let sink: ValueSink
+
+  package init(context: ReadContext, visitor: any ValueVisitor) {
+    sink = ValueSink(context: context, visitor: visitor)
+  }
+
+  /// About the store that was walked last.
+  package var remarks: StoreRemarks { sink.store.remarks }
+
+  /// Walks a store on a fresh budget, and returns what got in the way.
+  package func walk(_ store: Store, key: StoreKey? = nil) -> [ReadProblem] {
+    walk(storedSize: store.storedSize) { sink in
+      sink.store.key = key
+      try sink.files.read(store, isOnDisk: true)
+    }
+  }
+
+  /// Walks one value, such as a file's name, on a fresh budget.
+  package func walk(_ value: Value) -> [ReadProblem] {
+    walk(storedSize: value.bytes.count) { try $0.visit(value) }
+  }
+
+  /// Walks whatever `body` hands over, on a fresh budget.
+  package func walk(storedSize: Int, _ body: (ValueSink) throws -> Void) -> [ReadProblem] {
+    sink.budget.renew(storedSize: storedSize)
+    sink.store = StoreState()
+    do {
+      try sink.context.cancellation.check()
+      try body(sink)
+    } catch {
+      sink.report(ReadError(error))
+    }
+    return sink.store.problems
+  }
+}

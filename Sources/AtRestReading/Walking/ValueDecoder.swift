@@ -1,0 +1,76 @@
+import AtRestModel
+import AtRestSupport
+
+/// Chooses how to decode a value.
+struct ValueDecoder {
+  /// No format or encoding fits in fewer bytes.
+  private static let shortestDecodable = 6
+
+  let sink: ValueSink
+
+  @inline(__always) func decode(_ value: Value, store: Store?) throws {
+    guard value.bytes.count >= Self.shortestDecodable, value.kind.isDecodable else {
+      if sink.wants.leaves { sink.visitor.leaf(value, at: sink.cursor) }
+      return
+    }
+    if value.kind != .bytes && !sink.wants.leaves && !sink.formats.hasReaders(forFirstByte: value.bytes[0]) {
+      return try TextDecoder(sink: sink).read(value)
+    }
+    try decodeByContent(value, store: store)
+  }
+
+  private func decodeByContent(_ value: Value, store: Store?) throws {
+    let probe = Probe(bytes: value.bytes, isComplete: true)
+    if store != nil || sink.formats.hasReaders(forFirstByte: value.bytes[0]),
+      let reader = sink.formats.reader(for: probe, store: store),
+      try attempt(reader, { try reader.read(value.bytes, store: store, with: sink) })
+    {
+      return
+    }
+    if value.kind == .bytes { reportIfUndecoded(value.bytes, store: store) }
+    let isText = value.isText
+    if !isText, let reader = sink.formats.guess(for: probe), try attempt(guess: reader, on: value.bytes) { return }
+    try sink.salvage(value, isText: isText)
+  }
+
+  /// Whether some decoded bytes hold nothing to decode and nothing for the visitor.
+  /// Every id and URL decodes to such bytes, and this spares them the rest of the way.
+  func isNoise(_ bytes: Bytes) -> Bool {
+    !bytes.looksLikeText && !Carver.mayFindSomething(in: bytes) && !sink.visitor.mayWant(bytes)
+      && !sink.formats.knows(Probe(bytes: bytes, isComplete: true))
+      && sink.undecoded.kind(of: bytes, store: nil, isGuess: true) == nil
+  }
+
+  /// Runs a reader one layer down, and returns whether it got to the end.
+  func attempt(_ reader: any FormatReader, _ read: () throws -> Void) throws -> Bool {
+    if sink.cursor.isAtStart && sink.store.remarks.format == nil { sink.store.remarks.format = reader.format }
+    do {
+      try sink.within(.layer, read)
+      return true
+    } catch let error as ReadError {
+      sink.report(ReadError(error.reason, "\(reader.format.id): \(error)"))
+      return false
+    }
+  }
+
+  private func attempt(guess reader: any FormatReader, on bytes: Bytes) throws -> Bool {
+    var wasRead = false
+    func read() throws { wasRead = try attempt(reader) { try reader.read(bytes, store: nil, with: sink) } }
+    if reader.signature == .guess { try sink.within(.guess, read) } else { try read() }
+    return wasRead
+  }
+
+  /// Lists the gap, if bytes that no reader knows are in a format that is not decoded.
+  @inline(__always) func reportIfUndecoded(_ bytes: Bytes, store: Store?) {
+    if let kind = sink.undecoded.kind(of: bytes, store: store, isGuess: sink.cursor.isGuess) { report(kind) }
+  }
+
+  @inline(never) private func report(_ kind: UndecodedContent.Kind) {
+    if sink.cursor.isAtStart && sink.store.remarks.format == nil {
+      sink.store.remarks.format = Format(kind.name)
+      if kind.isSnapshot { sink.store.remarks.snapshot = .undecoded }
+    }
+    let state = kind.reason == .encrypted ? "not decrypted" : "not decoded"
+    sink.report(ReadError(kind.reason, "\(kind.name): \(state), so only searched as raw bytes"))
+  }
+}
