@@ -151,7 +151,10 @@ private final class HostFile: ByteSource {
 
 extension ReadError {
   fileprivate static func fromErrno() -> ReadError {
-    let message = String(cString: strerror(errno))
-    return ReadError(.unreadable, message.prefix(1).lowercased() + message.dropFirst())
+    let code = errno
+    let message = String(cString: strerror(code))
+    // File modes give EACCES. EPERM is how macOS guards a folder such as Finder's backups, even from root.
+    let hint = code == EPERM ? " (on macOS, the terminal needs Full Disk Access)" : ""
+    return ReadError(.unreadable, message.prefix(1).lowercased() + message.dropFirst() + hint)
   }
 }
