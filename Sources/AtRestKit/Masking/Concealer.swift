@@ -17,7 +17,7 @@ final class Concealer {
   init(matcher: Matcher) {
     scanner = Matcher.Scanner(matcher)
     seedDecoder = StoreScanner(matcher: matcher, context: ReadContext(registry: .standard), listsWeakMatches: false)
-    secretDecoder = StoreWalker(context: ReadContext(), visitor: secretFinder)
+    secretDecoder = StoreWalker(context: ReadContext(registry: .standard), visitor: secretFinder)
     detection = ValueDetection(matcher)
     names = Set(matcher.seeds.map(\.name) + (matcher.detectors.map(\.rule) + Rule.builtIn).map(\.id))
   }
