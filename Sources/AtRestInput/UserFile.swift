@@ -13,12 +13,16 @@ package struct UserFile {
     let descriptor = path == "-" ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else { throw failure() }
     defer { close(descriptor) }
-    var (bytes, piece) = ([UInt8](), [UInt8](repeating: 0, count: 64 << 10))
+    var bytes: [UInt8] = []
+    var piece = [UInt8](repeating: 0, count: 64 << 10)
     while case let count = read(descriptor, &piece, piece.count), count != 0 {
       guard count > 0 || errno == EINTR else { throw failure() }
       bytes += piece.prefix(max(0, count))
       guard bytes.count <= limit else { throw AuditError("\(name): larger than \(limit >> 20) MiB") }
     }
-    (self.name, self.bytes) = (name, bytes)
+    self.name = name
+    self.bytes = bytes
   }
+
+  package func text() throws -> SavedText { try SavedText(bytes, name: name) }
 }

@@ -5,21 +5,36 @@ import Testing
 @Suite struct SavedJSONTests {
   private func parse(_ text: String) throws -> SavedJSON { try .value(in: SavedText(Array(text.utf8), name: "f")) }
 
-  @Test func keepsOrderRepeatsLinesAndNumbers() throws {
-    let text = "// note\n{\"b\": 0123, /* x\n*/ \"a\": \"\\ud83d\\ude00\\n\",\n\"b\": null,}"
+  @Test func keepsOrderRepeatsAndLines() throws {
+    let text = #"""
+
+      {"b": [1, {"x": "]\\"}], "\u0301 \"a":
+      "\ud83d\ude00\n",
+      "b": null, "": true}
+      """#
     guard case .object(let members) = try parse(text).content else { throw AuditError("not an object") }
-    #expect(members.map(\.key) == ["b", "a", "b"])
-    #expect(members.map(\.value.content) == [.number("0123"), .string("😀\n"), .null])
-    #expect(members.map(\.value.line) == [2, 3, 4])
+    #expect(members.map(\.key) == ["b", "\u{301} \"a", "b", ""])
+    #expect(members.dropFirst().map(\.value.content) == [.string("😀\n"), .null, .bool(true)])
+    #expect(members.map(\.value.line) == [2, 3, 4, 4])
+  }
+
+  @Test(arguments: ["4111117305928467123", "1.50", "100.0", "-0", "1e3", String(repeating: "123456789", count: 5)])
+  func keepsTheSpellingOfANumber(number: String) throws {
+    guard case .object(let members) = try parse(#"{"z": 7, "a": \#(number)}"#).content else {
+      throw AuditError("not an object")
+    }
+    #expect(members.map(\.value.content) == [.number("7"), .number(number)])
   }
 
   @Test(arguments: [
-    ("[1\n2]", "line 2: expected a comma"), ("{'a': 1}", "double quotes"), ("[\"a\\q\"]", "backslash"),
-    ("[\"\\ud83d\"]", "half of a character"), ("[\"a\n\"]", "line 1: a string is not closed"), ("[1,", "ends early"),
-    ("1 /*", "never closed"), ("1\n2", "line 2: more follows"), ("", "empty"),
-    (String(repeating: "[", count: 9999), "too deeply"),
+    ("[\"Zq9\"\n2]", "line 1: the JSON that starts here lacks a comma"), ("{\n'a': Zq9}", "line 2: not JSON"),
+    ("[\n\"Zq9\\q\"]", "line 2: text holds a tab or a broken escape"), ("[\"\\ud83d\"]", "broken escape"),
+    ("{\"Zq9\\q\": 1}", "broken escape"), ("[1,", "a bracket"), ("[1,\n// Zq9\n2]", "line 2: not JSON"),
+    ("[1]\n[2]", "more follows"), ("", "empty"), (String(repeating: "[", count: 9999), "a bracket"),
+    (String(repeating: "[", count: 99) + String(repeating: "]", count: 99), "too deeply"),
   ])
-  func saysWhatIsWrong(text: String, message: String) {
-    #expect(#expect(throws: AuditError.self) { try parse(text) }?.description.contains(message) == true)
+  func saysWhatIsWrongWithoutQuoting(text: String, message: String) throws {
+    let error = try #require(#expect(throws: AuditError.self) { try parse(text) })
+    #expect(error.description.contains(message) && !error.description.contains("Zq9"))
   }
 }

@@ -10,23 +10,29 @@ import Testing
     #expect(try lines(Array("\u{FEFF}a\(end)\(end) b \(end)".utf8)) == ["a", "", " b "])
   }
 
-  @Test(arguments: [TextEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian], ["", "\u{FEFF}"])
-  func readsWideText(encoding: TextEncoding, mark: String) throws {
-    #expect(try lines(#require(encoding.encode(mark + "pässword\r\nx😀"))) == ["pässword", "x😀"])
+  @Test(arguments: [TextEncoding.utf16LittleEndian, .utf16BigEndian])
+  func readsUTF16ByItsMark(encoding: TextEncoding) throws {
+    #expect(try lines(#require(encoding.encode("\u{FEFF}pässword\r\nx😀"))) == ["pässword", "x😀"])
   }
 
-  @Test func readsUnmarkedUTF16WithLittleASCII() throws {
-    #expect(try lines(#require(TextEncoding.utf16LittleEndian.encode("пароль\nключ"))) == ["пароль", "ключ"])
+  @Test(arguments: [
+    (TextEncoding.utf16LittleEndian, "password"), (.utf16BigEndian, "пароль\nключ"),
+    (.utf32LittleEndian, "\u{FEFF}password"), (.latin1, "pässword"),
+  ])
+  func refusesOtherEncodings(encoding: TextEncoding, text: String) throws {
+    let bytes = try #require(encoding.encode(text))
+    #expect(throws: SavedText.encodingError(name: "f")) { try lines(bytes) }
   }
 
-  @Test func guessesWindows1252LineByLine() throws {
-    let text = try SavedText(Array("é\n".utf8) + [0x80, 0xE9, 0x9F], name: "f")
-    #expect(text.text == "é\n€éŸ")
-    #expect(text.linesOfGuessedEncoding == [2])
+  @Test func seedsMayBeWindows1252() throws {
+    let contents = try SeedFile.parse(Array("plain\n".utf8) + [0x80, 0xE9, 0x9F], fileName: "f")
+    #expect(contents.seeds.map(\.value) == ["plain", "€éŸ"])
+    #expect(contents.warnings.count == 1)
+    #expect(contents.warnings[0].hasPrefix("f, line 2: not UTF-8, so read as Windows-1252"))
   }
 
-  @Test(arguments: ["PK\u{3}\u{4}abc", "{\\rtf1 abc}", "abc\u{1}def", "abcdefgh\0j"])
-  func refusesWhatIsNotText(content: String) {
-    #expect(throws: AuditError.self) { try lines(Array(content.utf8)) }
+  @Test(arguments: ["PK\u{3}\u{4}abc", "{\\rtf1 abc}", "%PDF-1.4", "abc\u{1}def", "abcdefgh\0j"])
+  func refusesSeedsThatAreNotText(content: String) {
+    #expect(throws: AuditError.self) { try SeedFile.parse(Array(content.utf8), fileName: "f") }
   }
 }

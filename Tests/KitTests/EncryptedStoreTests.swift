@@ -34,6 +34,11 @@ import Testing
     }
   }
 
+  @Test(arguments: ["base64:+/8=", "BASE64: -_8", "hex:0xFB ff", "hex: fbff"]) func readsAKey(line: String) throws {
+    let folder = try TemporaryFolder(["keys": line.bytes])
+    #expect(try DecryptionKey.read(fromFile: folder["keys"]) == [DecryptionKey(bytes: [0xFB, 0xFF])])
+  }
+
   @Test func aBadKeyFileNamesItsLine() throws {
     let folder = try TemporaryFolder(["keys": "fine\nhex:xyz\n".bytes])
     let error = #expect(throws: AuditError.self) { try DecryptionKey.read(fromFile: folder["keys"]) }

@@ -86,9 +86,10 @@ import Testing
       ])
   }
 
-  @Test func readsAnArrayOverSeveralLines() throws {
-    #expect(
-      try read("[", "{", #""path": "b","#, #""protection": 4"#, "},", Self.record, "]") == ["b none", "a complete"])
+  @Test func readsAnArrayOnlyOnOneLine() throws {
+    #expect(try read("[\(Self.record), \(Self.record)]") == ["a complete", "a complete"])
+    #expect(failure("[", Self.record + ",", Self.record, "]").contains("Put each on one line"))
+    #expect(failure("{", #""path": "b","#, #""protection": 4"#, "}").contains("Put each on one line"))
   }
 
   @Test func passesOverWhatFridaPrints() throws {
@@ -104,7 +105,7 @@ import Testing
   @Test(arguments: [
     (#"{"path": "b", "protection": 1"#, "a record is cut short"),
     (#"th": "b", "protection": 1}"#, "a record is cut short"),
-    (#"{"path": "b" "protection": 1}"#, "expected a comma"),
+    (#"{"path": "b" "protection": 1}"#, "the JSON that starts here lacks a comma"),
     (#"{"path": "b", "protection": "strong"}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "protection": 11}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "excludedFromBackup": "maybe"}"#, #""excludedFromBackup" is neither"#),

@@ -1,4 +1,5 @@
 import AtRestFormats
+import AtRestInput
 import AtRestSupport
 import TestSupport
 import Testing
@@ -16,7 +17,7 @@ import Testing
   }
 
   private func hex(_ digits: String) throws -> [UInt8] {
-    let bytes = digits.withBytes(\.decodedHexDump)
+    let bytes = digits.withBytes(\.decodedHexDigits)
     return try #require(bytes)
   }
 

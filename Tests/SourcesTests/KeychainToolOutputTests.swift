@@ -1,3 +1,4 @@
+import AtRestInput
 import AtRestModel
 import AtRestSources
 import AtRestSupport
@@ -49,7 +50,10 @@ import Testing
   /// The ways in which a shell or an editor saves the same output.
   private static func saved(_ text: String) -> [[UInt8]] {
     let windows = text.split(separator: "\n", omittingEmptySubsequences: false).joined(separator: "\r\n")
-    let wide = [TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows), TextEncoding.utf16BigEndian.encode(text)]
+    let wide = [
+      TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows),
+      TextEncoding.utf16BigEndian.encode("\u{FEFF}" + text),
+    ]
     return [text.bytes, ("\u{FEFF}" + windows).bytes] + wide.compactMap { $0 }
   }
 
@@ -82,6 +86,18 @@ import Testing
     #expect(dump.losses == ["1 have an attribute that keychain-dumper shortened"])
   }
 
+  @Test(arguments: [objection, dumper], [TextEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian])
+  func refusesWideTextWithoutAMark(text: String, encoding: TextEncoding) throws {
+    let bytes = try #require(encoding.encode(text))
+    #expect(throws: SavedText.encodingError(name: "dump")) { try read(bytes) }
+  }
+
+  @Test(arguments: ["", "\n", "\n]\n", "$ ls [a]\n", "\n{\"a\": [{}]}"]) func findsTheEndOfEachRun(after: String) throws
+  {
+    let run = "[{\"item_class\": \"\", \"data\": [{\"a\": \"}] b\"}\n]\n, \"dataHex\": \"\", \"label\": [[]]\n}\n]"
+    #expect(try read((run + "\n$" + after + "\n" + run + "$ echo \"a\"").bytes).items.count == 2)
+  }
+
   @Test func keepsBinaryData() throws {
     let secret: [UInt8] = [0xFF, 0, 0x1B, 0x0D, 0x0A, 1]
     let dump = try read("Generic Password\n---\nKeychain Data: ".bytes + secret + [10, 10])
@@ -107,7 +123,10 @@ import Testing
 
   @Test(arguments: [
     ("$\n[{\"item_class\": \"\",\n\"dataHex\": \"zz\"}]", "3: dataHex is not hexadecimal. Dump the keychain again."),
-    ("$\n[{\"item_class\": \"\", \"dataHex\": ", "2: the JSON ends early. Close every { and [."),
+    (
+      "$\n[{\"item_class\": \"\", \"dataHex\": ",
+      "2: the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it."
+    ),
     ("Generic Password\n---\nKeychain Data (Hex): 0xf", "3: the data is not hexadecimal. Dump the keychain again."),
     ("Generic Password\n---\n", "1: a keychain item has a title but no attributes. Dump the keychain again."),
   ])

@@ -10,8 +10,8 @@ extension Option {
 enum InputList {
   /// A path is taken as it stands if it exists, and otherwise without the spaces or quotes around it.
   static func paths(in path: String) throws -> [String] {
-    let file = try UserFile(path: path)
-    let paths = try SavedText(file.bytes, name: file.name).lines.compactMap { line -> String? in
+    let file = try UserFile(path: path).text()
+    let paths = file.lines.compactMap { line -> String? in
       if FileManager.default.fileExists(atPath: line.text) { return line.text }
       let bare = line.text.trimmingCharacters(in: .whitespaces.union(["\""]))
       return bare.isEmpty || bare.hasPrefix("#") ? nil : bare

@@ -8,9 +8,9 @@ enum BackupPassword {
 
   static func given(inFile path: String?) throws -> String? {
     guard let path else { return ProcessInfo.processInfo.environment[variable].flatMap { $0.isEmpty ? nil : $0 } }
-    let file = try UserFile(path: path)
+    let file = try UserFile(path: path).text()
     // Spaces may be part of a password, so only the line's end is dropped.
-    let lines = try SavedText(file.bytes, name: file.name).lines.filter { !$0.text.allSatisfy(\.isWhitespace) }
+    let lines = file.nonBlankLines
     guard lines.count == 1 else {
       throw AuditError("\(file.name): a password file must have one line, and this has \(lines.count)")
     }

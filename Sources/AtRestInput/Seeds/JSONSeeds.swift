@@ -15,15 +15,20 @@ struct JSONSeeds {
     guard let first = lines.first(where: { !$0.isEmpty && !$0.hasPrefix("//") && !$0.hasPrefix("#") }) else {
       return false
     }
-    if first.prefixMatch(of: /[\[{]\s*($|["'“{]|\/[\/*]|\w+\s*:)/) != nil { return true }
-    return ["[", "{", "/*"].contains(where: first.hasPrefix) && (try? SavedJSON.values(in: file)) != nil
+    let opensText = /[\[{]\s*($|["'“{]|\/[\/*]|\w+\s*:)/
+    let opensNumbers = /\[\s*[-+]?[0-9][-+0-9.eE,\s]*("|\]?$)/
+    let opensComment = /\/\*(\s|\*|$|.*\*\/)/
+    if first.starts(with: opensText) || first.starts(with: opensNumbers) || first.starts(with: opensComment) {
+      return true
+    }
+    return ["[", "{"].contains(where: first.hasPrefix) && (try? SavedJSON.value(in: file)) != nil
   }
 
   func read() throws {
-    let values = try SavedJSON.values(in: file)
-    for value in values {
-      if values.count == 1 { try read(document: value) } else { try read(item: value) }
-    }
+    let lines = file.nonBlankLines
+    let isJSONLines = lines.count > 1 && lines.allSatisfy { $0.text.wholeMatch(of: /\s*\{.*\}\s*/) != nil }
+    guard isJSONLines else { return try read(document: SavedJSON.value(in: file)) }
+    for line in lines { try read(item: SavedJSON.value(on: [line], of: file)) }
   }
 
   private func read(document: SavedJSON) throws {

@@ -70,8 +70,7 @@ struct ListSeeds {
   private func refuseOtherFormats(_ items: [ListItem], hint: SeedFile.Hint) throws {
     guard let first = items.first else { return }
     if hint == .json, let broken = items.first(where: { $0.text.contains(where: "[{".contains) }) {
-      _ = try SavedJSON.values(in: file)
-      throw file.error(line: broken.line, "the JSON does not start the file. Remove what comes before it.")
+      throw file.error(line: broken.line, "not JSON. Remove what comes before it, and put text in double quotes.")
     }
     let words = first.text.split(whereSeparator: \.isWhitespace).map(String.init)
     if words.contains(where: SeedField.name.isUsualSpelling), words.contains(where: SeedField.value.isUsualSpelling) {
@@ -110,7 +109,7 @@ struct ListSeeds {
   private static func isComment(_ line: SavedText.Line) -> Bool {
     let text = line.text.withoutOuterSpace
     if text.count >= 3 && (text.allSatisfy { $0 == "-" } || text.allSatisfy { $0 == "=" }) { return true }
-    return text.hasPrefix("// ") || (text.hasPrefix("#") && text.drop { $0 == "#" }.first?.isWhitespace != false)
+    return text.hasPrefix("// ") || text.prefixMatch(of: /#+(\s|$)/) != nil
   }
 
   private static func isHeading(_ line: String) -> Bool {

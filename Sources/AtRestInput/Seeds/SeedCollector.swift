@@ -13,9 +13,6 @@ final class SeedCollector {
   init(_ file: SavedText, firstNumber: Int) {
     self.file = file
     nextNumber = firstNumber
-    for line in file.linesOfGuessedEncoding {
-      warn(line: line, "not UTF-8, so read as Windows-1252. Save the file as UTF-8 to be sure of accented letters.")
-    }
   }
 
   func add(name: String?, value: String, kind: String? = nil, line: Int) throws {

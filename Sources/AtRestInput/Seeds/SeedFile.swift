@@ -1,4 +1,5 @@
 import AtRestModel
+import Foundation
 
 /// Reads a file of seeds: JSON, a table, `NAME=VALUE` lines, or one value a line.
 package enum SeedFile {
@@ -11,8 +12,17 @@ package enum SeedFile {
   /// The content tells the format, and the extension of `fileName` only breaks a tie.
   /// Values without a name are called `seed-N`, counting from `firstNumber`.
   package static func parse(_ bytes: [UInt8], fileName: String, firstNumber: Int = 1) throws -> Contents {
-    let file = try SavedText(bytes, name: fileName)
+    try refuseDocument(bytes, fileName: fileName)
+    let unicode = SavedText.decode(bytes)
+    guard let text = unicode ?? String(bytes: bytes, encoding: .windowsCP1252) else {
+      throw SavedText.encodingError(name: fileName)
+    }
+    let file = try SavedText(text: text, name: fileName).withoutCodeFence
     let collector = SeedCollector(file, firstNumber: firstNumber)
+    for line in file.lines where unicode == nil && !line.text.allSatisfy(\.isASCII) {
+      collector.warn(
+        line: line.number, "not UTF-8, so read as Windows-1252. Save the file as UTF-8 to be sure of accented letters.")
+    }
     let hint = Hint(fileName: fileName)
     try refuseMarkup(file)
     if JSONSeeds.recognizes(file) {
@@ -29,9 +39,21 @@ package enum SeedFile {
     return try collector.finish()
   }
 
+  private static func refuseDocument(_ bytes: [UInt8], fileName: String) throws {
+    let signatures: [(start: [UInt8], format: String)] = [
+      (Array("PK\u{3}\u{4}".utf8), "a workbook, a document or a zip archive"),
+      ([0xD0, 0xCF, 0x11, 0xE0], "an Office document"),
+      (Array("{\\rtf".utf8), "rich text"),
+      (Array("%PDF-".utf8), "a PDF"),
+    ]
+    for (start, format) in signatures where bytes.starts(with: start) {
+      throw AuditError("\(fileName): this is \(format), not plain text. Save or export it as plain text or CSV.")
+    }
+  }
+
   /// Its lines would pass for a list of values, none of which an app stores.
   private static func refuseMarkup(_ file: SavedText) throws {
-    let lines = file.lines.filter { !$0.text.allSatisfy(\.isWhitespace) }
+    let lines = file.nonBlankLines
     guard let first = lines.first, let last = lines.last?.text.withoutOuterSpace else { return }
     let start = first.text.withoutOuterSpace.lowercased()
     let isDeclared = ["<?xml", "<!doctype", "<plist"].contains(where: start.hasPrefix)
@@ -55,5 +77,18 @@ package enum SeedFile {
         default: parts.contains("env") ? .env : .unknown
         }
     }
+  }
+}
+
+extension SavedText {
+  /// Seeds that were copied from Markdown can come with the fence around them. Its lines are left blank.
+  fileprivate var withoutCodeFence: SavedText {
+    let filled = nonBlankLines
+    guard filled.count > 2, let first = filled.first, let last = filled.last, first.text.hasPrefix("```"),
+      last.text == "```"
+    else { return self }
+    var file = self
+    file.lines = lines.map { $0 == first || $0 == last ? Line(number: $0.number, text: "") : $0 }
+    return file
   }
 }

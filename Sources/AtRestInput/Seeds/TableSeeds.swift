@@ -34,8 +34,11 @@ struct TableSeeds {
     for title in rows[..<index] {
       collector.warn(line: title.line, "skipped as a title. Move it below the header if it is a seed.")
     }
-    (self.collector, self.columns, self.header) = (collector, columns, header)
-    (self.rows, width) = (Array(rows[(index + 1)...]), header.count)
+    self.collector = collector
+    self.columns = columns
+    self.header = header
+    self.rows = Array(rows[(index + 1)...])
+    width = header.count
   }
 
   /// Nil if the lines are whole values. Throws if they could as well be rows.
@@ -58,8 +61,10 @@ struct TableSeeds {
       throw collector.file.error(line: rows[0].line, ListSeeds.ambiguousColumns)
     }
     collector.warn(line: rows[0].line, "no header, so the columns were read as name, value and kind.")
-    (self.collector, self.rows) = (collector, rows)
-    (columns, width) = ([.name: 0, .value: 1, .kind: 2], 3)
+    self.collector = collector
+    self.rows = rows
+    columns = [.name: 0, .value: 1, .kind: 2]
+    width = columns.count
   }
 
   func read() throws {

@@ -20,8 +20,7 @@ public struct Configuration: Sendable {
   package private(set) var defaults: [Default] = []
 
   public init(contentsOfFile path: String) throws {
-    let file = try UserFile(path: path)
-    let text = try SavedText(file.bytes, name: file.name)
+    let text = try UserFile(path: path).text()
     let root = try SettingsObject(SavedJSON.value(in: text), in: text, names: ["accept", "exclude", "options"])
     exclusions = try root.strings("exclude")
     accepted = try root.list("accept").map {
@@ -30,7 +29,7 @@ public struct Configuration: Sendable {
     guard let options = try root["options"].map({ try SettingsObject($0, in: text, names: nil) }) else { return }
     defaults = try options.names.map {
       Default(
-        name: $0, values: try options.strings($0), place: "\(file.name), line \(options[$0]?.line ?? options.line)")
+        name: $0, values: try options.strings($0), place: "\(text.name), line \(options[$0]?.line ?? options.line)")
     }
   }
 

@@ -5,11 +5,10 @@ import AtRestModel
 extension Detector {
   /// Reads a JSON list of detectors, and runs the examples of each.
   public static func read(fromFile path: String) throws -> [Detector] {
-    let file = try UserFile(path: path)
-    let text = try SavedText(file.bytes, name: file.name)
+    let text = try UserFile(path: path).text()
     let root = try SavedJSON.value(in: text)
     let items = if case .array(let items) = root.content { items } else { [root] }
-    guard !items.isEmpty else { throw AuditError("\(file.name): the file holds no detectors") }
+    guard !items.isEmpty else { throw AuditError("\(text.name): the file holds no detectors") }
     return try items.map { try Detector($0, in: text) }
   }
 

@@ -2,6 +2,7 @@ import AtRestFormats
 import AtRestInput
 import AtRestModel
 import AtRestSupport
+import Foundation
 
 /// A key or passphrase to try on encrypted stores.
 public struct DecryptionKey: Sendable, Hashable {
@@ -17,40 +18,42 @@ public struct DecryptionKey: Sendable, Hashable {
 
   /// Reads one key a line: text, `hex:…` or `base64:…`. A path of `-` is standard input.
   public static func read(fromFile path: String) throws -> [DecryptionKey] {
-    let file = try UserFile(path: path)
-    let text = try SavedText(file.bytes, name: file.name)
-    let keys = try text.lines.filter { !$0.text.allSatisfy(\.isWhitespace) }.flatMap { line in
-      let trimmed = line.text.withBytes(\.trimmed.string)
+    let file = try UserFile(path: path).text()
+    let keys = try file.nonBlankLines.flatMap { line in
+      let trimmed = line.text.trimmingCharacters(in: .whitespaces)
       guard let form = Form.allCases.first(where: { trimmed.lowercased().hasPrefix("\($0):") }) else {
-        // Trying is harmless, so whatever else the line could mean is tried too.
-        let unquoted =
-          trimmed.count > 2 && trimmed.first == "\"" && trimmed.last == "\""
-          ? String(trimmed.dropFirst().dropLast()) : trimmed
-        return [line.text, trimmed, unquoted].map(DecryptionKey.init(passphrase:))
-          + Form.allCases.compactMap { $0.decode(unquoted) }.filter { $0.bytes.count >= 16 && $0.bytes.count % 16 == 0 }
+        return possibleKeys(in: line.text)
       }
-      guard let key = form.decode(String(trimmed.drop { $0 != ":" }.dropFirst())) else {
-        throw text.error(line: line.number, "what follows \(form): is not valid \(form)")
+      guard let bytes = form.decode(String(trimmed.dropFirst("\(form):".count))), !bytes.isEmpty else {
+        throw file.error(line: line.number, "what follows \(form): is not valid \(form)")
       }
-      return [key]
+      return [DecryptionKey(bytes: bytes)]
     }
     guard !keys.isEmpty else { throw AuditError("\(file.name): the file holds no keys") }
     return keys.withoutRepeats
   }
 
+  /// Trying is harmless, so whatever a line without a prefix could mean is tried.
+  private static func possibleKeys(in line: String) -> [DecryptionKey] {
+    let trimmed = line.trimmingCharacters(in: .whitespaces)
+    let unquoted = trimmed.wholeMatch(of: /"(.+)"/).map { String($0.1) } ?? trimmed
+    let decoded = Form.allCases.compactMap { $0.decode(unquoted) }.filter { !$0.isEmpty && $0.count.isMultiple(of: 16) }
+    return [line, trimmed, unquoted].map(DecryptionKey.init(passphrase:)) + decoded.map(DecryptionKey.init(bytes:))
+  }
+
   private enum Form: CaseIterable {
     case hex, base64
 
-    func decode(_ text: String) -> DecryptionKey? {
-      let digits = text.utf8.filter { !$0.isWhitespace && $0 != "=" }
-      let isValid =
-        self == .hex
-        ? digits.allSatisfy(\.isHexDigit) && digits.count % 2 == 0
-        : digits.allSatisfy(Base64.isDigit) && digits.count % 4 != 1
-      guard isValid, !digits.isEmpty else { return nil }
-      let buffer = ByteBuffer()
-      digits.withBytes { self == .hex ? Hex.decode($0, into: buffer) : Base64.decode($0, into: buffer) }
-      return withExtendedLifetime(buffer) { DecryptionKey(bytes: buffer.bytes.array) }
+    func decode(_ text: String) -> [UInt8]? {
+      switch self {
+      case .hex:
+        return text.withBytes(\.trimmed.decodedHexDigits)
+      case .base64:
+        // Apps often keep a key in the URL-safe alphabet and without padding, and Foundation takes neither.
+        let digits = text.filter { !$0.isWhitespace && $0 != "=" }.replacing("-", with: "+").replacing("_", with: "/")
+        let padding = String(repeating: "=", count: (4 - digits.count % 4) % 4)
+        return Data(base64Encoded: digits + padding).map(Array.init)
+      }
     }
   }
 }

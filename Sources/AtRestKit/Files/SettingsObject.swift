@@ -13,7 +13,9 @@ struct SettingsObject {
     guard case .object(let members) = json.content else {
       throw text.error(line: json.line, "expected an object, in { }")
     }
-    (line, self.text, self.members) = (json.line, text, members)
+    line = json.line
+    self.text = text
+    self.members = members
     for (index, member) in members.enumerated() {
       if let names, !names.contains(member.key) {
         let hint = member.key.nearest(in: names).first.map { "did you mean \"\($0)\"?" }

@@ -1,3 +1,4 @@
+import AtRestInput
 import AtRestSupport
 
 /// The items of a keychain, from a backup or from a tool that ran on the device.
@@ -17,18 +18,28 @@ package struct KeychainDump: Sendable {
 
   /// Reads objection's JSON or table, or keychain-dumper's text. Nil if it is none, and an `AuditError` if it is broken.
   package init?(toolOutput bytes: [UInt8], fileName: String) throws {
-    let dump = try bytes.withBytes(TerminalCapture.plainText).withBytes { text -> KeychainDump? in
+    // keychain-dumper escapes nothing, so a dump that is not text is read as the bytes that it is.
+    let capture = TerminalOutput(SavedText.decode(bytes).map { Array($0.utf8) } ?? bytes)
+    let dump = try capture.withoutCodes.withBytes { text -> KeychainDump? in
       if let (output, start) = Self.output(in: text) { return try output.read(text, from: start, fileName: fileName) }
       return text.trimmed.equals("[]") ? KeychainDump(items: []) : nil
     }
-    guard let dump else { return nil }
+    guard let dump else {
+      if bytes.withBytes(Self.recognizes) { throw SavedText.encodingError(name: fileName) }
+      return nil
+    }
     self = dump
-    if case let atRisk = bytes.withBytes(TerminalCapture.textAtRisk), !atRisk.isEmpty { otherText += [0x0A] + atRisk }
+    // Decoding UTF-16 garbles any UTF-8 that was appended to it, which is what has no zeros.
+    let appended = SavedText.hasUTF16Mark(bytes) ? bytes.split(separator: 0).filter { $0.count >= 4 } : []
+    for text in capture.unusualCodes + appended.map(Array.init) { otherText += [0x0A] + text }
   }
 
   /// Whether a file starts like the output of either tool. An empty JSON array could be anything, and does not count.
+  ///
+  /// Only ASCII counts, so that a dump in an encoding that is not read is refused and not taken for an app's file.
   package static func recognizes(head: Bytes) -> Bool {
-    TerminalCapture.plainText(head.upTo(4096)).withBytes { output(in: $0) != nil }
+    let ascii = head.upTo(4096).filter { (1..<0x80).contains($0) }
+    return TerminalOutput(ascii).withoutCodes.withBytes { output(in: $0) != nil }
   }
 
   /// A secret may look like another kind of output, so the one that starts first decides.
@@ -60,4 +71,18 @@ protocol KeychainToolOutput {
   /// Where it starts, below any prompt or banner.
   static func start(in text: Bytes) -> Int?
   static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump
+}
+
+extension Bytes {
+  /// Split at line feeds only, since a carriage return may be data.
+  var lines: [Bytes] {
+    var lines: [Bytes] = []
+    var start = 0
+    while start < count {
+      let end = firstIndex(of: UInt8(ascii: "\n"), from: start) ?? count
+      lines.append(slice(start, end))
+      start = end + 1
+    }
+    return lines
+  }
 }

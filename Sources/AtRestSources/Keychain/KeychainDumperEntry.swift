@@ -1,3 +1,4 @@
+import AtRestInput
 import AtRestModel
 import AtRestSupport
 
@@ -70,7 +71,7 @@ struct KeychainDumperEntry {
         rest = []
       case .hexData:
         let wrapped = rest.prefix { !$0.isEmpty && $0.trimmed.allSatisfy(\.isHexDigit) }
-        guard let data = Self.joined([value.trimmed] + wrapped).withBytes(\.decodedHexDump) else {
+        guard let data = Self.joined([value.trimmed] + wrapped).withBytes(\.decodedHexDigits) else {
           throw failure(start.index, "the data is not hexadecimal")
         }
         item.add("data", data)
@@ -101,12 +102,12 @@ struct KeychainDumperEntry {
   /// The bytes of an `NSData` description: `<68690a>`, or from iOS 13 `{length = 3, bytes = 0x68690a}`.
   private mutating func describedData(_ text: Bytes) -> [UInt8]? {
     let inner = text.slice(1, text.count - 1)
-    if text[0] == "<", text[text.count - 1] == ">" { return inner.decodedHexDump }
+    if text[0] == "<", text[text.count - 1] == ">" { return inner.decodedHexDigits }
     guard text.starts(with: "{length = "), text[text.count - 1] == "}",
       let start = inner.firstIndex(of: Bytes("0x"))
     else { return nil }
-    guard let gap = inner.firstIndex(of: Bytes("...")) else { return inner.from(start).decodedHexDump }
-    guard let head = inner.slice(start, gap).decodedHexDump, let tail = inner.from(gap + 3).decodedHexDump else {
+    guard let gap = inner.firstIndex(of: Bytes("...")) else { return inner.from(start).decodedHexDigits }
+    guard let head = inner.slice(start, gap).decodedHexDigits, let tail = inner.from(gap + 3).decodedHexDigits else {
       return nil
     }
     losses.insert("have an attribute that keychain-dumper shortened")

@@ -28,44 +28,42 @@ enum ObjectionKeychain: KeychainToolOutput {
     return nil
   }
 
-  static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump {
-    var (items, next) = ([KeychainItem](), Optional(start))
-    var (json, otherText) = ([UInt8](), [UInt8]())
-    var position = 0
-    // Several runs may have been appended to one file. Of the text around them only the line ends stay, for messages.
-    while let start = next {
-      json += text.slice(position, start).filter { $0 == "\n" }
-      otherText += text.slice(position, start).array
-      position = end(ofArrayAt: start, in: text)
-      json += text.slice(start, position).array
-      next = Self.start(in: text.from(position)).map { position + $0 }
-    }
-    otherText += text.from(position).array
-    let file = try SavedText(json, name: fileName)
+  static func read(_ text: Bytes, from _: Int, fileName: String) throws -> KeychainDump {
+    var items: [KeychainItem] = []
     var settings: Set<String> = []
-    for value in try SavedJSON.values(in: file) {
-      guard case .array(let elements) = value.content else { continue }
-      items += try elements.map { try item($0, in: file, settings: &settings) }
+    var otherText: [UInt8] = []
+    var rest = text
+    var line = 1
+    // Several runs may have been appended to one file.
+    while let start = Self.start(in: rest) {
+      let end = end(ofArrayAt: start, in: rest)
+      otherText += rest.upTo(start).array
+      let firstLine = line + rest.upTo(start).occurrences(of: 0x0A)
+      let file = try SavedText(rest.slice(start, end).array, name: fileName, firstLine: firstLine)
+      if case .array(let elements) = try SavedJSON.value(in: file).content {
+        items += try elements.map { try item($0, in: file, settings: &settings) }
+      }
+      line += rest.upTo(end).occurrences(of: 0x0A)
+      rest = rest.from(end)
     }
+    otherText += rest.array
     var dump = KeychainDump(items: items)
     dump.otherText = otherText + settings.sorted().flatMap { "\n\($0)".utf8 }
     dump.isFromOneApp = true
     return dump
   }
 
+  /// After the first `]` that is neither inside a string nor followed by more of the JSON.
   private static func end(ofArrayAt start: Int, in text: Bytes) -> Int {
-    var (index, depth, isInString) = (start, 0, false)
-    repeat {
-      switch text[index] {
-      case "\"": isInString.toggle()
-      case "\\" where isInString: index += 1
-      case "[" where !isInString: depth += 1
-      case "]" where !isInString: depth -= 1
-      default: break
-      }
-      index += 1
-    } while depth > 0 && index < text.count
-    return index
+    var position = start
+    while let bracket = text.firstIndex(of: UInt8(ascii: "]"), from: position) {
+      position = text.skip(from: bracket + 1, while: \.isWhitespace)
+      if ",]}".utf8.contains(text[position]) { continue }
+      // A string ends on the line that it starts on.
+      position = text.skip(from: bracket) { $0 != "\"" && $0 != "\n" }
+      if text[bracket - 1] == "\n" || text[position] != "\"" { return bracket + 1 }
+    }
+    return text.count
   }
 
   /// What the item has besides its fields goes to `settings`.
@@ -81,7 +79,7 @@ enum ObjectionKeychain: KeychainToolOutput {
     let control = attribute("access_control")
     item.accessControl = control.isEmpty || control == "None" ? nil : control
 
-    guard let secret = attribute("dataHex").withBytes(\.decodedHexDump) else {
+    guard let secret = attribute("dataHex").withBytes(\.decodedHexDigits) else {
       let line = members.first { $0.key == "dataHex" }?.value.line ?? value.line
       throw file.error(line: line, "dataHex is not hexadecimal. Dump the keychain again.")
     }
@@ -112,7 +110,7 @@ enum ObjectionKeychain: KeychainToolOutput {
     } && (text.isEmpty || !secret.isEmpty)
   }
 
-  /// Smart decoding can turn a value into a number or a structure. The parser has bounded the depth.
+  /// Smart decoding can turn a value into a number or a structure. `SavedJSON` has bounded the depth.
   private static func text(of value: SavedJSON) -> String {
     switch value.content {
     case .null: ""

@@ -5,22 +5,43 @@ import AtRestSupport
 /// Our own listing: a JSON object for each file, as `Scripts/list-container.js` prints them.
 struct JSONListing {
   private static let example = #"{"path": "Documents/a.db", "protection": "complete", "excludedFromBackup": false}"#
+  private static let keys = [#""path""#, #""protection""#, #""excludedFromBackup""#]
 
   private let text: SavedText
 
   static func records(in text: SavedText) throws -> [DeviceListing.Record] {
-    let objects = try SavedJSON.values(in: ConsoleJSON.isolated(in: text)).flatMap { value in
-      if case .array(let elements) = value.content { elements } else { [value] }
-    }
+    let listing = JSONListing(text: text)
+    let objects = try text.lines.flatMap(listing.objects)
     guard !objects.isEmpty else {
       throw AuditError(
         "\(text.name): no listing is in this file. Give lines such as \(example), or a capture of objection's ls.")
     }
-    let records = try objects.compactMap(JSONListing(text: text).record)
+    let records = try objects.compactMap(listing.record)
     guard !records.isEmpty else {
       throw AuditError("\(text.name): no path is in a data container. Write paths from the container's root.")
     }
     return records
+  }
+
+  /// None for a line that Frida's console printed.
+  private func objects(on line: SavedText.Line) throws -> [SavedJSON] {
+    var record = line
+    record.text = line.text.withBytes { Self.withoutPrompt($0.trimmed).string }
+    let isComment = record.text.hasPrefix("#") || record.text.hasPrefix("//")
+    guard !isComment, record.text.hasPrefix("{") || Self.keys.contains(where: record.text.contains) else { return [] }
+    guard ["{}", "[]"].contains("\(record.text.prefix(1))\(record.text.suffix(1))") else {
+      throw text.error(
+        line: line.number,
+        "a record is cut short, or has more on its line. Put each on one line, from { to }, with no comma after it.")
+    }
+    let value = try SavedJSON.value(on: [record], of: text)
+    return if case .array(let elements) = value.content { elements } else { [value] }
+  }
+
+  /// Output can follow a prompt, such as `[iPhone::App ]-> `, on its line.
+  private static func withoutPrompt(_ line: Bytes) -> Bytes {
+    guard line[0] == "[", line[1] != "{", let arrow = line.firstIndex(of: Bytes("]->")) else { return line }
+    return line.from(arrow + 3).trimmed
   }
 
   /// Nil for a file outside the data containers.
