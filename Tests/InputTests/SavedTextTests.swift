@@ -10,16 +10,16 @@ import Testing
     #expect(try lines(Array("\u{FEFF}a\(end)\(end) b \(end)".utf8)) == ["a", "", " b "])
   }
 
-  @Test(arguments: [TextEncoding.utf16LittleEndian, .utf16BigEndian])
-  func readsUTF16ByItsMark(encoding: TextEncoding) throws {
+  @Test(arguments: [ForeignEncoding.utf16LittleEndian, .utf16BigEndian])
+  func readsUTF16ByItsMark(encoding: ForeignEncoding) throws {
     #expect(try lines(#require(encoding.encode("\u{FEFF}pässword\r\nx😀"))) == ["pässword", "x😀"])
   }
 
   @Test(arguments: [
-    (TextEncoding.utf16LittleEndian, "password"), (.utf16BigEndian, "пароль\nключ"),
+    (ForeignEncoding.utf16LittleEndian, "password"), (.utf16BigEndian, "пароль\nключ"),
     (.utf32LittleEndian, "\u{FEFF}password"), (.latin1, "pässword"),
   ])
-  func refusesOtherEncodings(encoding: TextEncoding, text: String) throws {
+  func refusesOtherEncodings(encoding: ForeignEncoding, text: String) throws {
     let bytes = try #require(encoding.encode(text))
     #expect(throws: SavedText.encodingError(name: "f")) { try lines(bytes) }
   }

@@ -1,5 +1,5 @@
-import AtRestFormats
 import AtRestInput
+import AtRestReading
 import AtRestSupport
 import TestSupport
 import Testing

@@ -51,8 +51,8 @@ import Testing
   private static func saved(_ text: String) -> [[UInt8]] {
     let windows = text.split(separator: "\n", omittingEmptySubsequences: false).joined(separator: "\r\n")
     let wide = [
-      TextEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows),
-      TextEncoding.utf16BigEndian.encode("\u{FEFF}" + text),
+      ForeignEncoding.utf16LittleEndian.encode("\u{FEFF}" + windows),
+      ForeignEncoding.utf16BigEndian.encode("\u{FEFF}" + text),
     ]
     return [text.bytes, ("\u{FEFF}" + windows).bytes] + wide.compactMap { $0 }
   }
@@ -86,8 +86,8 @@ import Testing
     #expect(dump.losses == ["1 have an attribute that keychain-dumper shortened"])
   }
 
-  @Test(arguments: [objection, dumper], [TextEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian])
-  func refusesWideTextWithoutAMark(text: String, encoding: TextEncoding) throws {
+  @Test(arguments: [objection, dumper], [ForeignEncoding.utf16LittleEndian, .utf16BigEndian, .utf32LittleEndian])
+  func refusesWideTextWithoutAMark(text: String, encoding: ForeignEncoding) throws {
     let bytes = try #require(encoding.encode(text))
     #expect(throws: SavedText.encodingError(name: "dump")) { try read(bytes) }
   }
