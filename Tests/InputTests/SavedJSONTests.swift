@@ -2,6 +2,8 @@ import AtRestInput
 import AtRestModel
 import Testing
 
+@testable import AtRestInput
+
 @Suite struct SavedJSONTests {
   private func parse(_ text: String) throws -> SavedJSON { try .value(in: SavedText(Array(text.utf8), name: "f")) }
 
@@ -18,7 +20,19 @@ import Testing
     #expect(members.map(\.value.line) == [2, 3, 4, 4])
   }
 
-  @Test(arguments: ["4111117305928467123", "1.50", "100.0", "-0", "1e3", String(repeating: "123456789", count: 5)])
+  @Test func passesOverCommentsAndTrailingCommas() throws {
+    let text = "// \"a\n[\"//x#\", /* [\n1 */\n\u{A0}\"/*\u{A0}*/\", # 2\n],"
+    let items = [SavedJSON(content: .string("//x#"), line: 2), SavedJSON(content: .string("/*\u{A0}*/"), line: 4)]
+    #expect(try parse(text).content == .array(items))
+  }
+
+  /// As objection prints a large binary secret.
+  @Test func readsTextWithManyEscapes() throws {
+    let text = "\"" + String(repeating: #"\n"#, count: 500_000) + "\""
+    #expect(try parse(text).content == .string(String(repeating: "\n", count: 500_000)))
+  }
+
+  @Test(arguments: ["4111117305928467123", "0123", "1.50", "100.0", "-0", "1e3", String(repeating: "123456789", count: 5)])
   func keepsTheSpellingOfANumber(number: String) throws {
     guard case .object(let members) = try parse(#"{"z": 7, "a": \#(number)}"#).content else {
       throw AuditError("not an object")
@@ -27,9 +41,9 @@ import Testing
   }
 
   @Test(arguments: [
-    ("[\"Zq9\"\n2]", "line 1: the JSON that starts here lacks a comma"), ("{\n'a': Zq9}", "line 2: not JSON"),
+    ("[\"Zq9\"\n2]", "line 2: more follows a JSON value without a comma"), ("{\n'a': Zq9}", "line 2: not JSON"),
     ("[\n\"Zq9\\q\"]", "line 2: text holds a tab or a broken escape"), ("[\"\\ud83d\"]", "broken escape"),
-    ("{\"Zq9\\q\": 1}", "broken escape"), ("[1,", "a bracket"), ("[1,\n// Zq9\n2]", "line 2: not JSON"),
+    ("{\"Zq9\\q\": 1}", "broken escape"), ("[1,", "a bracket"), ("[1,\n\"Zq9\n]", "line 2: not JSON"),
     ("[1]\n[2]", "more follows"), ("", "empty"), (String(repeating: "[", count: 9999), "a bracket"),
     (String(repeating: "[", count: 99) + String(repeating: "]", count: 99), "too deeply"),
   ])

@@ -59,7 +59,6 @@ import Testing
     ("{\"a\": \"Zq9\",\n\"a\": \"Zq9x\"}", "line 2: the name was used on line 1"),
     (#"[{"name": "a", "value": "Zq9", "value": "b"}]"#, "a second value"), (#"[{"name": "Zq9"}]"#, #"no "value""#),
     (#"{"a": true}"#, "expected text"), (#"{"a": Zq9}"#, "double quotes"),
-    ("// mine\n[\"Zq9\"]", "remove comments"), ("/* mine */ [\"Zq9\"]", "remove comments"),
     ("[4821, 1234", "a bracket"),
     ("Zq9=abc", "could be a name with a value"), ("pin: Zq9\nemail: Zq9", "could be a name with a value"),
     ("Baker Street, Zq9", "could be rows"), ("password,email\nZq9,Zq9", "could be rows"),

@@ -86,10 +86,11 @@ import Testing
       ])
   }
 
-  @Test func readsAnArrayOnlyOnOneLine() throws {
-    #expect(try read("[\(Self.record), \(Self.record)]") == ["a complete", "a complete"])
-    #expect(failure("[", Self.record + ",", Self.record, "]").contains("Put each on one line"))
-    #expect(failure("{", #""path": "b","#, #""protection": 4"#, "}").contains("Put each on one line"))
+  @Test func readsJSONOverSeveralLines() throws {
+    let indented = ["{", #"  "path": "b","#, #"  "protection": 4"#, "}"].joined(separator: "\n")
+    #expect(try read("[", indented + ",", Self.record, "]") == ["b none", "a complete"])
+    #expect(try read(indented, Self.record + ",", "[\(Self.record)]") == ["b none", "a complete", "a complete"])
+    #expect(failure("Attaching...", "[", Self.record).hasPrefix("ls, line 2: a record is cut short"))
   }
 
   @Test func passesOverWhatFridaPrints() throws {

@@ -12,9 +12,7 @@ struct JSONSeeds {
   /// A password can start with a bracket too, so broken JSON is known by what follows the bracket.
   static func recognizes(_ file: SavedText) -> Bool {
     let lines = file.lines.lazy.map(\.text.withoutOuterSpace)
-    guard let first = lines.first(where: { !$0.isEmpty && !$0.hasPrefix("//") && !$0.hasPrefix("#") }) else {
-      return false
-    }
+    guard let first = lines.first(where: { !$0.isEmpty && !isComment($0) }) else { return false }
     let opensText = /[\[{]\s*($|["'“{]|\/[\/*]|\w+\s*:)/
     let opensNumbers = /\[\s*[-+]?[0-9][-+0-9.eE,\s]*("|\]?$)/
     let opensComment = /\/\*(\s|\*|$|.*\*\/)/
@@ -24,9 +22,12 @@ struct JSONSeeds {
     return ["[", "{"].contains(where: first.hasPrefix) && (try? SavedJSON.value(in: file)) != nil
   }
 
+  private static func isComment(_ line: String) -> Bool { line.hasPrefix("//") || line.hasPrefix("#") }
+
   func read() throws {
-    let lines = file.nonBlankLines
-    let isJSONLines = lines.count > 1 && lines.allSatisfy { $0.text.wholeMatch(of: /\s*\{.*\}\s*/) != nil }
+    let lines = file.nonBlankLines.filter { !Self.isComment($0.text.withoutOuterSpace) }
+    let isJSONLines =
+      lines.count > 1 && lines[0].text.contains("}") && lines.allSatisfy { $0.text.withoutOuterSpace.hasPrefix("{") }
     guard isJSONLines else { return try read(document: SavedJSON.value(in: file)) }
     for line in lines { try read(item: SavedJSON.value(on: [line], of: file)) }
   }

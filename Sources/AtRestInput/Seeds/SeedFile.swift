@@ -12,9 +12,9 @@ package enum SeedFile {
   /// The content tells the format, and the extension of `fileName` only breaks a tie.
   /// Values without a name are called `seed-N`, counting from `firstNumber`.
   package static func parse(_ bytes: [UInt8], fileName: String, firstNumber: Int = 1) throws -> Contents {
-    try refuseDocument(bytes, fileName: fileName)
-    let unicode = SavedText.decode(bytes)
-    guard let text = unicode ?? String(bytes: bytes, encoding: .windowsCP1252) else {
+    try SavedText.refuseDocument(bytes, name: fileName)
+    let unicode = SavedText.unicode(bytes)
+    guard let text = unicode ?? String(bytes: bytes, encoding: .windowsCP1252), !text.utf8.contains(0) else {
       throw SavedText.encodingError(name: fileName)
     }
     let file = try SavedText(text: text, name: fileName).withoutCodeFence
@@ -37,18 +37,6 @@ package enum SeedFile {
       try ListSeeds(collector).read(hint: hint)
     }
     return try collector.finish()
-  }
-
-  private static func refuseDocument(_ bytes: [UInt8], fileName: String) throws {
-    let signatures: [(start: [UInt8], format: String)] = [
-      (Array("PK\u{3}\u{4}".utf8), "a workbook, a document or a zip archive"),
-      ([0xD0, 0xCF, 0x11, 0xE0], "an Office document"),
-      (Array("{\\rtf".utf8), "rich text"),
-      (Array("%PDF-".utf8), "a PDF"),
-    ]
-    for (start, format) in signatures where bytes.starts(with: start) {
-      throw AuditError("\(fileName): this is \(format), not plain text. Save or export it as plain text or CSV.")
-    }
   }
 
   /// Its lines would pass for a list of values, none of which an app stores.

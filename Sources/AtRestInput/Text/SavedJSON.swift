@@ -3,6 +3,7 @@ import Foundation
 import Synchronization
 
 /// A value in a user's JSON, as `JSONDecoder` reads it. Order, repeated keys and the spelling of numbers are kept.
+/// Comments and trailing commas are accepted.
 package struct SavedJSON: Equatable, Sendable {
   package enum Content: Equatable, Sendable {
     case null
@@ -28,18 +29,22 @@ package struct SavedJSON: Equatable, Sendable {
 
   /// The value that some lines of a file hold. Foundation's errors may quote a secret, so none is passed on.
   package static func value(on lines: [SavedText.Line], of file: SavedText) throws -> SavedJSON {
-    guard let first = lines.first else { throw AuditError("\(file.name): the file is empty. It should hold JSON.") }
-    var spellings = lines.flatMap(Spelling.all)[...]
-    if let decoded = try? Decoded(lines.map(\.text).joined(separator: "\n")) {
-      let value = try SavedJSON(decoded, spellings: &spellings, in: file)
-      if spellings.isEmpty { return value }
-    }
+    let (json, spellings) = Spelling.separate(lines)
+    guard let first = spellings.first else { throw AuditError("\(file.name): the file is empty. It should hold JSON.") }
     if let stray = spellings.first(where: \.isStray) {
-      throw file.error(
-        line: stray.line, "not JSON. Put text in straight double quotes, and remove comments and no-break spaces.")
+      throw file.error(line: stray.line, "not JSON. Put text between straight double quotes, on one line.")
+    }
+    if let decoded = try? Decoded(json) {
+      var unread = spellings[...]
+      return try SavedJSON(decoded, spellings: &unread, in: file)
+    }
+    // Foundation does not say where it stopped, so the commonest slip is looked for.
+    for (line, next) in zip(lines, lines.dropFirst())
+    where line.text.contains(/["\]}0-9]\s*$/) && next.text.starts(with: /\s*["\[{0-9]/) {
+      throw file.error(line: next.number, "more follows a JSON value without a comma. Add one, or remove the rest.")
     }
     throw file.error(
-      line: first.number, "the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it.")
+      line: first.line, "the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it.")
   }
 
   private init(_ decoded: Decoded, spellings: inout ArraySlice<Spelling>, in file: SavedText) throws {
@@ -68,19 +73,37 @@ package struct SavedJSON: Equatable, Sendable {
 
 /// Where and how a key or a value is written, which `JSONDecoder` does not tell. A list or an object is its bracket.
 private struct Spelling {
-  private static let pattern = try! NSRegularExpression(pattern: #""(?:[^"\\]++|\\.)*+"|[\[{]|[^\[\]\{\},: \t]+"#)
+  private static let string = #""[^\n]*?(?<!\\)(?:\\\\)*+""#
+  private static let word = #"[^\[\]\{\},:#/ \t\n\u00A0]+|/"#
+  /// Line ends, comments, a last comma, and the no-break spaces that come with text from a web page.
+  private static let filler = #"\n|(?:#|//)[^\n]*|/\*[\s\S]*?\*/|,(?=\s*\z)|\u00A0"#
+  private static let pattern = try! NSRegularExpression(pattern: #"(\#(filler))|\#(string)|[\[\{]|\#(word)"#)
 
   let line: Int
   let text: String
 
-  static func all(in line: SavedText.Line) -> [Spelling] {
-    let text = NSString(string: line.text)
-    return pattern.matches(in: line.text, range: NSRange(location: 0, length: text.length))
-      .map { Spelling(line: line.number, text: text.substring(with: $0.range)) }
+  /// The lines as strict JSON, and the spellings in it.
+  static func separate(_ lines: [SavedText.Line]) -> (json: String, spellings: [Spelling]) {
+    let typed = lines.map(\.text).joined(separator: "\n")
+    let units = Array(typed.utf16)
+    var json = units
+    var spellings: [Spelling] = []
+    var lineIndex = 0
+    for match in pattern.matches(in: typed, range: NSRange(location: 0, length: units.count)) {
+      let range = match.range.lowerBound..<match.range.upperBound
+      if match.range(at: 1).location == NSNotFound {
+        spellings.append(Spelling(line: lines[lineIndex].number, text: String(decoding: units[range], as: UTF16.self)))
+      } else {
+        lineIndex += units[range].count { $0 == 0x0A }
+        json.replaceSubrange(range, with: repeatElement(0x20, count: range.count))
+      }
+    }
+    return (String(decoding: json, as: UTF16.self), spellings)
   }
 
-  var isNumber: Bool { Double(text) != nil }
-  var isStray: Bool { !isNumber && text.utf8.first != 0x22 && !["[", "{", "true", "false", "null"].contains(text) }
+  private var isString: Bool { text.utf8.count > 1 && text.utf8.first == 0x22 && text.utf8.last == 0x22 }
+  var isNumber: Bool { "-0123456789".contains(text.prefix(1)) && Double(text) != nil }
+  var isStray: Bool { !isString && !["[", "{", "true", "false", "null"].contains(text) && !isNumber }
 }
 
 private enum Decoded: Decodable {

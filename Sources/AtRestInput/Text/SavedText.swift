@@ -18,9 +18,29 @@ package struct SavedText: Sendable {
   package internal(set) var lines: [Line]
 
   /// The text of a user's file: UTF-8, or UTF-16 by its mark. Nil if it is neither.
-  package static func decode(_ bytes: [UInt8]) -> String? {
+  /// UTF-16 without a mark can pass for UTF-8, with zeros between its letters.
+  package static func unicode(_ bytes: [UInt8]) -> String? {
     let text = String(bytes: bytes, encoding: hasUTF16Mark(bytes) ? .utf16 : .utf8)
     return text.map { String($0.trimmingPrefix(byteOrderMark)) }
+  }
+
+  /// The text of a user's file, or an error that says what the file is instead.
+  package static func decode(_ bytes: [UInt8], name: String) throws -> String {
+    try refuseDocument(bytes, name: name)
+    guard let text = unicode(bytes), !text.utf8.contains(0) else { throw encodingError(name: name) }
+    return text
+  }
+
+  static func refuseDocument(_ bytes: [UInt8], name: String) throws {
+    let signatures: [(start: [UInt8], format: String)] = [
+      (Array("PK\u{3}\u{4}".utf8), "a workbook, a document or a zip archive"),
+      ([0xD0, 0xCF, 0x11, 0xE0], "an Office document"),
+      (Array("{\\rtf".utf8), "rich text"),
+      (Array("%PDF-".utf8), "a PDF"),
+    ]
+    for (start, format) in signatures where bytes.starts(with: start) {
+      throw AuditError("\(name): this is \(format), not plain text. Save or export it as plain text or CSV.")
+    }
   }
 
   package static func hasUTF16Mark(_ bytes: [UInt8]) -> Bool {
@@ -32,13 +52,10 @@ package struct SavedText: Sendable {
   }
 
   package init(_ bytes: [UInt8], name: String, firstLine: Int = 1) throws {
-    guard let text = Self.decode(bytes) else { throw Self.encodingError(name: name) }
-    try self.init(text: text, name: name, firstLine: firstLine)
+    try self.init(text: Self.decode(bytes, name: name), name: name, firstLine: firstLine)
   }
 
   init(text: String, name: String, firstLine: Int = 1) throws {
-    // UTF-16 without a mark can be valid UTF-8, with zeros between its letters.
-    guard !text.utf8.contains(0) else { throw Self.encodingError(name: name) }
     var pieces = text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
     if pieces.last == "" { pieces.removeLast() }
     self.name = name

@@ -10,10 +10,7 @@ extension Report {
   /// Reads a report that was saved as JSON. A path of `-` is standard input.
   public init(contentsOfFile path: String) throws {
     let file = try UserFile(path: path, limit: 2 << 30)
-    guard let text = SavedText.decode(file.bytes), !text.utf8.contains(0) else {
-      throw SavedText.encodingError(name: file.name)
-    }
-    let data = Data(text.utf8)
+    let data = Data(try SavedText.decode(file.bytes, name: file.name).utf8)
     guard let version = try? JSONDecoder().decode(Versioned.self, from: data).schemaVersion else {
       throw AuditError("\(file.name): not a whole atrest report; save one with --format json")
     }

@@ -11,6 +11,7 @@ public struct SeedsFile: Sendable {
   public init(path: String, firstNumber: Int = 1) throws {
     let file = try UserFile(path: path)
     let contents = try SeedFile.parse(file.bytes, fileName: file.name, firstNumber: firstNumber)
-    (seeds, warnings) = (contents.seeds, contents.warnings)
+    seeds = contents.seeds
+    warnings = contents.warnings
   }
 }

@@ -19,7 +19,7 @@ package struct KeychainDump: Sendable {
   /// Reads objection's JSON or table, or keychain-dumper's text. Nil if it is none, and an `AuditError` if it is broken.
   package init?(toolOutput bytes: [UInt8], fileName: String) throws {
     // keychain-dumper escapes nothing, so a dump that is not text is read as the bytes that it is.
-    let capture = TerminalOutput(SavedText.decode(bytes).map { Array($0.utf8) } ?? bytes)
+    let capture = TerminalOutput(SavedText.unicode(bytes).map { Array($0.utf8) } ?? bytes)
     let dump = try capture.withoutCodes.withBytes { text -> KeychainDump? in
       if let (output, start) = Self.output(in: text) { return try output.read(text, from: start, fileName: fileName) }
       return text.trimmed.equals("[]") ? KeychainDump(items: []) : nil

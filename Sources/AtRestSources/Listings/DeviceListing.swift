@@ -20,7 +20,7 @@ package struct DeviceListing: Sendable {
 
   /// Reads our own JSON Lines or a capture of objection's `ls`, whichever the bytes are.
   package init(_ bytes: [UInt8], fileName: String) throws {
-    guard let capture = SavedText.decode(bytes) else { throw SavedText.encodingError(name: fileName) }
+    let capture = try SavedText.decode(bytes, name: fileName)
     let text = try SavedText(TerminalOutput(Array(capture.utf8)).displayed, name: fileName)
     if ObjectionCapture.recognizes(text) {
       records = try ObjectionCapture.records(in: text)

@@ -11,7 +11,7 @@ struct JSONListing {
 
   static func records(in text: SavedText) throws -> [DeviceListing.Record] {
     let listing = JSONListing(text: text)
-    let objects = try text.lines.flatMap(listing.objects)
+    let objects = try listing.objects()
     guard !objects.isEmpty else {
       throw AuditError(
         "\(text.name): no listing is in this file. Give lines such as \(example), or a capture of objection's ls.")
@@ -23,25 +23,48 @@ struct JSONListing {
     return records
   }
 
-  /// None for a line that Frida's console printed.
-  private func objects(on line: SavedText.Line) throws -> [SavedJSON] {
-    var record = line
-    record.text = line.text.withBytes { Self.withoutPrompt($0.trimmed).string }
-    let isComment = record.text.hasPrefix("#") || record.text.hasPrefix("//")
-    guard !isComment, record.text.hasPrefix("{") || Self.keys.contains(where: record.text.contains) else { return [] }
-    guard ["{}", "[]"].contains("\(record.text.prefix(1))\(record.text.suffix(1))") else {
-      throw text.error(
-        line: line.number,
-        "a record is cut short, or has more on its line. Put each on one line, from { to }, with no comma after it.")
+  /// The JSON among what Frida's console printed.
+  private func objects() throws -> [SavedJSON] {
+    var rest = text.lines.map(Self.withoutPrompt)[...]
+    var objects: [SavedJSON] = []
+    while let first = rest.popFirst() {
+      let isArray = first.text == "[" || first.text.hasPrefix("[{") || first.text.hasPrefix("[ {")
+      guard isArray || first.text.hasPrefix("{") else {
+        let isComment = first.text.hasPrefix("#") || first.text.hasPrefix("//")
+        if !isComment && Self.keys.contains(where: first.text.contains) { throw cutShort(first) }
+        continue
+      }
+      // A record holds no list and no other record, so the first closing bracket at the end of a line is its own.
+      let endings = isArray ? ["]"] : ["}", "},"]
+      var lines = [first]
+      while let last = lines.last, !endings.contains(where: last.text.hasSuffix) {
+        guard let next = rest.popFirst(), isArray || !next.text.hasPrefix("{") else { throw cutShort(first) }
+        lines.append(next)
+      }
+      let value = try SavedJSON.value(on: lines, of: text)
+      if case .array(let elements) = value.content { objects += elements } else { objects.append(value) }
     }
-    let value = try SavedJSON.value(on: [record], of: text)
-    return if case .array(let elements) = value.content { elements } else { [value] }
+    return objects
+  }
+
+  private func cutShort(_ line: SavedText.Line) -> AuditError {
+    text.error(
+      line: line.number,
+      "a record is cut short, or has more on its line. Put each on one line, from { to }, or capture the listing again."
+    )
   }
 
   /// Output can follow a prompt, such as `[iPhone::App ]-> `, on its line.
-  private static func withoutPrompt(_ line: Bytes) -> Bytes {
-    guard line[0] == "[", line[1] != "{", let arrow = line.firstIndex(of: Bytes("]->")) else { return line }
-    return line.from(arrow + 3).trimmed
+  private static func withoutPrompt(_ line: SavedText.Line) -> SavedText.Line {
+    var output = line
+    output.text = line.text.withBytes { whole in
+      let bytes = whole.trimmed
+      guard bytes[0] == "[", bytes[1] != "{", let arrow = bytes.firstIndex(of: Bytes("]->")) else {
+        return bytes.string
+      }
+      return bytes.from(arrow + 3).trimmed.string
+    }
+    return output
   }
 
   /// Nil for a file outside the data containers.
