@@ -2,8 +2,6 @@ import AtRestInput
 import AtRestModel
 import Testing
 
-@testable import AtRestInput
-
 @Suite struct SavedJSONTests {
   private func parse(_ text: String) throws -> SavedJSON { try .value(in: SavedText(Array(text.utf8), name: "f")) }
 
@@ -22,8 +20,9 @@ import Testing
 
   @Test func passesOverCommentsAndTrailingCommas() throws {
     let text = "// \"a\n[\"//x#\", /* [\n1 */\n\u{A0}\"/*\u{A0}*/\", # 2\n],"
-    let items = [SavedJSON(content: .string("//x#"), line: 2), SavedJSON(content: .string("/*\u{A0}*/"), line: 4)]
-    #expect(try parse(text).content == .array(items))
+    guard case .array(let items) = try parse(text).content else { throw AuditError("not a list") }
+    #expect(items.map(\.content) == [.string("//x#"), .string("/*\u{A0}*/")])
+    #expect(items.map(\.line) == [2, 4])
   }
 
   /// As objection prints a large binary secret.
@@ -32,7 +31,9 @@ import Testing
     #expect(try parse(text).content == .string(String(repeating: "\n", count: 500_000)))
   }
 
-  @Test(arguments: ["4111117305928467123", "0123", "1.50", "100.0", "-0", "1e3", String(repeating: "123456789", count: 5)])
+  @Test(arguments: [
+    "4111117305928467123", "0123", "1.50", "100.0", "-0", "1e3", String(repeating: "123456789", count: 5),
+  ])
   func keepsTheSpellingOfANumber(number: String) throws {
     guard case .object(let members) = try parse(#"{"z": 7, "a": \#(number)}"#).content else {
       throw AuditError("not an object")

@@ -32,7 +32,8 @@ import Testing
   }
 
   @Test(arguments: ["PK\u{3}\u{4}abc", "{\\rtf1 abc}", "%PDF-1.4", "abc\u{1}def", "abcdefgh\0j"])
-  func refusesSeedsThatAreNotText(content: String) {
+  func refusesWhatIsNotText(content: String) {
+    #expect(throws: AuditError.self) { try lines(Array(content.utf8)) }
     #expect(throws: AuditError.self) { try SeedFile.parse(Array(content.utf8), fileName: "f") }
   }
 }
