@@ -86,9 +86,11 @@ import Testing
       ])
   }
 
-  @Test func readsAnArrayOverSeveralLines() throws {
-    #expect(
-      try read("[", "{", #""path": "b","#, #""protection": 4"#, "},", Self.record, "]") == ["b none", "a complete"])
+  @Test func readsJSONOverSeveralLines() throws {
+    let indented = ["{", #"  "path": "b","#, #"  "protection": 4"#, "}"].joined(separator: "\n")
+    #expect(try read("[", indented + ",", Self.record, "]") == ["b none", "a complete"])
+    #expect(try read(indented, Self.record + ",", "[\(Self.record)]") == ["b none", "a complete", "a complete"])
+    #expect(failure("Attaching...", "[", Self.record).hasPrefix("ls, line 2: a record is cut short"))
   }
 
   @Test func passesOverWhatFridaPrints() throws {
@@ -104,7 +106,7 @@ import Testing
   @Test(arguments: [
     (#"{"path": "b", "protection": 1"#, "a record is cut short"),
     (#"th": "b", "protection": 1}"#, "a record is cut short"),
-    (#"{"path": "b" "protection": 1}"#, "expected a comma"),
+    (#"{"path": "b" "protection": 1}"#, "the JSON that starts here lacks a comma"),
     (#"{"path": "b", "protection": "strong"}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "protection": 11}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "excludedFromBackup": "maybe"}"#, #""excludedFromBackup" is neither"#),

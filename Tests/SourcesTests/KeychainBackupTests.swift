@@ -1,3 +1,4 @@
+import AtRestInput
 import AtRestReading
 import AtRestSupport
 import TestSupport
@@ -16,7 +17,7 @@ import Testing
   }
 
   private func hex(_ digits: String) throws -> [UInt8] {
-    let bytes = digits.withBytes(\.decodedHexDump)
+    let bytes = digits.withBytes(\.decodedHexDigits)
     return try #require(bytes)
   }
 

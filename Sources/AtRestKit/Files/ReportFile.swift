@@ -10,9 +10,7 @@ extension Report {
   /// Reads a report that was saved as JSON. A path of `-` is standard input.
   public init(contentsOfFile path: String) throws {
     let file = try UserFile(path: path, limit: 2 << 30)
-    // PowerShell's `>` writes UTF-16, and some editors add a mark.
-    let isPlain = file.bytes.first == UInt8(ascii: "{") && file.bytes.dropFirst().first != 0
-    let data = isPlain ? Data(file.bytes) : Data(try SavedText(file.bytes, name: file.name).text.utf8)
+    let data = Data(try SavedText.decode(file.bytes, name: file.name).utf8)
     guard let version = try? JSONDecoder().decode(Versioned.self, from: data).schemaVersion else {
       throw AuditError("\(file.name): not a whole atrest report; save one with --format json")
     }

@@ -5,22 +5,66 @@ import AtRestSupport
 /// Our own listing: a JSON object for each file, as `Scripts/list-container.js` prints them.
 struct JSONListing {
   private static let example = #"{"path": "Documents/a.db", "protection": "complete", "excludedFromBackup": false}"#
+  private static let keys = [#""path""#, #""protection""#, #""excludedFromBackup""#]
 
   private let text: SavedText
 
   static func records(in text: SavedText) throws -> [DeviceListing.Record] {
-    let objects = try SavedJSON.values(in: ConsoleJSON.isolated(in: text)).flatMap { value in
-      if case .array(let elements) = value.content { elements } else { [value] }
-    }
+    let listing = JSONListing(text: text)
+    let objects = try listing.objects()
     guard !objects.isEmpty else {
       throw AuditError(
         "\(text.name): no listing is in this file. Give lines such as \(example), or a capture of objection's ls.")
     }
-    let records = try objects.compactMap(JSONListing(text: text).record)
+    let records = try objects.compactMap(listing.record)
     guard !records.isEmpty else {
       throw AuditError("\(text.name): no path is in a data container. Write paths from the container's root.")
     }
     return records
+  }
+
+  /// The JSON among what Frida's console printed.
+  private func objects() throws -> [SavedJSON] {
+    var rest = text.lines.map(Self.withoutPrompt)[...]
+    var objects: [SavedJSON] = []
+    while let first = rest.popFirst() {
+      let isArray = first.text == "[" || first.text.hasPrefix("[{") || first.text.hasPrefix("[ {")
+      guard isArray || first.text.hasPrefix("{") else {
+        let isComment = first.text.hasPrefix("#") || first.text.hasPrefix("//")
+        if !isComment && Self.keys.contains(where: first.text.contains) { throw cutShort(first) }
+        continue
+      }
+      // A record holds no list and no other record, so the first closing bracket at the end of a line is its own.
+      let endings = isArray ? ["]"] : ["}", "},"]
+      var lines = [first]
+      while let last = lines.last, !endings.contains(where: last.text.hasSuffix) {
+        guard let next = rest.popFirst(), isArray || !next.text.hasPrefix("{") else { throw cutShort(first) }
+        lines.append(next)
+      }
+      let value = try SavedJSON.value(on: lines, of: text)
+      if case .array(let elements) = value.content { objects += elements } else { objects.append(value) }
+    }
+    return objects
+  }
+
+  private func cutShort(_ line: SavedText.Line) -> AuditError {
+    text.error(
+      line: line.number,
+      "a record is cut short, or has more on its line. Put each on one line, from { to }, or capture the listing again."
+    )
+  }
+
+  /// Output can follow a prompt, such as `[iPhone::App ]-> `, on its line.
+  private static func withoutPrompt(_ line: SavedText.Line) -> SavedText.Line {
+    var output = line
+    output.text = line.text.withBytes { whole in
+      let bytes = whole.trimmed
+      guard bytes[0] == "[", bytes[1] != "{", let arrow = bytes.firstIndex(of: Bytes("]->")) else {
+        return bytes.string
+      }
+      return bytes.from(arrow + 3).trimmed.string
+    }
+    return output
   }
 
   /// Nil for a file outside the data containers.
