@@ -22,19 +22,15 @@ package struct PNG {
   package func pixels() throws(CodecError) -> [UInt8] {
     let byteCount = try RGBA.byteCount(width: width, height: height)
     let file = try chunks.plainFile()
-    var pixels = [UInt8](repeating: 0, count: byteCount)
-    let isDecoded = Self.withImage { image in
-      defer { withExtendedLifetime(file) {} }
-      guard png_image_begin_read_from_memory(image, file.bytes.pointer, file.count) != 0 else { return false }
-      guard Int(image.pointee.width) == width, Int(image.pointee.height) == height else { return false }
-      image.pointee.format = chunks.isXcodeVariant ? atrest_png_bgra() : atrest_png_rgba()
-      // Otherwise 16-bit samples are taken as linear light, and come out too bright.
-      image.pointee.flags |= UInt32(PNG_IMAGE_FLAG_16BIT_sRGB)
-      return png_image_finish_read(image, nil, &pixels, 0, nil) != 0
+    if chunks.has16BitSamples {
+      // Asked for 8 bits, libpng brightens these as linear light, and some releases garble the interlaced ones.
+      var samples = [UInt16](repeating: 0, count: byteCount)
+      try read(file, as: atrest_png_rgba_16(), into: &samples)
+      return Self.dividedByAlpha(count: byteCount, opaque: 0xFFFF) { Int(samples[$0]) }
     }
-    guard isDecoded else { throw .undecodablePixels }
-    if chunks.isXcodeVariant { Self.divideByAlpha(&pixels) }
-    return pixels
+    var pixels = [UInt8](repeating: 0, count: byteCount)
+    try read(file, as: chunks.isXcodeVariant ? atrest_png_bgra() : atrest_png_rgba(), into: &pixels)
+    return chunks.isXcodeVariant ? Self.dividedByAlpha(count: byteCount, opaque: 0xFF) { Int(pixels[$0]) } : pixels
   }
 
   /// Encodes rows of red, green, blue and alpha.
@@ -57,6 +53,17 @@ package struct PNG {
     return withExtendedLifetime(file) { file.bytes.array }
   }
 
+  private func read(_ file: ByteBuffer, as format: UInt32, into samples: UnsafeMutableRawPointer) throws(CodecError) {
+    defer { withExtendedLifetime(file) {} }
+    let isDecoded = Self.withImage { image in
+      guard png_image_begin_read_from_memory(image, file.bytes.pointer, file.count) != 0 else { return false }
+      guard Int(image.pointee.width) == width, Int(image.pointee.height) == height else { return false }
+      image.pointee.format = format
+      return png_image_finish_read(image, nil, samples, 0, nil) != 0
+    }
+    guard isDecoded else { throw .undecodablePixels }
+  }
+
   /// libpng keeps the image's address from one call to the next.
   private static func withImage(_ body: (UnsafeMutablePointer<png_image>) -> Bool) -> Bool {
     var image = png_image()
@@ -67,11 +74,14 @@ package struct PNG {
     }
   }
 
-  private static func divideByAlpha(_ pixels: inout [UInt8]) {
-    for start in stride(from: 0, to: pixels.count, by: RGBA.bytesPerPixel) {
-      let alpha = Int(pixels[start + 3])
-      if alpha == 0 || alpha == 255 { continue }
-      for index in start..<start + 3 { pixels[index] = UInt8(min(255, (Int(pixels[index]) * 255 + alpha / 2) / alpha)) }
+  /// Pixels of 8 bits, from samples whose colours are multiplied by their alpha.
+  private static func dividedByAlpha(count: Int, opaque: Int, sample: (Int) -> Int) -> [UInt8] {
+    var pixels = [UInt8](repeating: 0, count: count)
+    for index in 0..<count {
+      let alphaIndex = index | 3
+      let divisor = index == alphaIndex ? opaque : max(1, sample(alphaIndex))
+      pixels[index] = UInt8(min(255, (sample(index) * 255 + divisor / 2) / divisor))
     }
+    return pixels
   }
 }

@@ -19,6 +19,7 @@ struct PNGChunks {
 
   var width: Int { Int(header.bigEndian(UInt32.self, at: 0)) }
   var height: Int { Int(header.bigEndian(UInt32.self, at: 4)) }
+  var has16BitSamples: Bool { header[8] == 16 }
 
   init(_ file: Bytes) throws(CodecError) {
     self.file = file
