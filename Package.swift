@@ -26,24 +26,22 @@ let package = Package(
     system("CLZ4", pkgConfig: "liblz4", apt: "liblz4-dev", brew: "lz4"),
     system("CPCRE2", pkgConfig: "libpcre2-8", apt: "libpcre2-dev", brew: "pcre2"),
     system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
-    system("CSnappy", pkgConfig: "snappy", apt: "libsnappy-dev", brew: "snappy"),
+    system("CPNG", pkgConfig: "libpng", apt: "libpng-dev", brew: "libpng"),
     system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
-    .systemLibrary(name: "CStb", pkgConfig: "stb", providers: [.apt(["libstb-dev"])]),
+    system("CTurboJPEG", pkgConfig: "libturbojpeg", apt: "libturbojpeg0-dev", brew: "jpeg-turbo"),
     system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
     system("CZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
-    // libastcenc-dev has a C++ header and no pkg-config file.
-    .target(
-      name: "CASTC", cxxSettings: [.define("ASTCENC_DYNAMIC_LIBRARY")], linkerSettings: [.linkedLibrary("astcenc")]),
 
     .target(name: "AtRestModel", dependencies: ["AtRestSupport"]),
     .target(name: "AtRestSupport", dependencies: ["CCrypto", "CVectors"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(name: "AtRestReading", dependencies: ["AtRestModel", "AtRestSupport", "CDeflate", "CVectors", "CZlib"]),
+    .target(name: "AtRestCodecs", dependencies: ["AtRestSupport", "CPNG", "CTurboJPEG", "CZlib"]),
     .target(name: "AtRestArchives", dependencies: reading + ["CArchive", "CLZ4"]),
     .target(name: "AtRestDocuments", dependencies: reading + ["CPlist"]),
     .target(name: "AtRestDatabases", dependencies: reading + ["AtRestDocuments", "CSQLite"]),
-    .target(name: "AtRestMobileStores", dependencies: reading + ["AtRestArchives", "AtRestDocuments", "CSnappy"]),
-    .target(name: "AtRestPictures", dependencies: reading + ["AtRestArchives", "CASTC", "CStb"]),
+    .target(name: "AtRestMobileStores", dependencies: reading + ["AtRestArchives", "AtRestCodecs", "AtRestDocuments"]),
+    .target(name: "AtRestPictures", dependencies: reading + ["AtRestArchives", "AtRestCodecs"]),
     .target(name: "AtRestFormats", dependencies: families + ["AtRestReading"]),
 
     .target(
@@ -58,7 +56,7 @@ let package = Package(
 
     .target(
       name: "TestSupport",
-      dependencies: reading + ["AtRestFormats", "CArchive", "CLZ4", "CSnappy", "CSQLite", "CZlib"],
+      dependencies: reading + ["AtRestFormats", "CArchive", "CLZ4", "CSQLite", "CZlib"],
       path: "Tests/TestSupport"),
     .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
     .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),

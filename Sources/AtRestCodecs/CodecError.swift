@@ -17,5 +17,6 @@ package struct CodecError: Error, Hashable, Sendable, CustomStringConvertible {
   static func damaged(_ description: String) -> CodecError { CodecError(.damaged, description) }
 
   static var cutShort: CodecError { .damaged("it is cut short") }
-  static var undecodablePixels: CodecError { .damaged("its pixels cannot be decoded") }
+
+  static func undecodablePixels(_ cause: String) -> CodecError { .damaged("its pixels cannot be decoded (\(cause))") }
 }

@@ -2,7 +2,7 @@ import AtRestSupport
 import CTurboJPEG
 
 /// A JPEG file, which it borrows. TurboJPEG decodes it.
-package struct JPEG {
+package struct JPEG: BitmapFile {
   /// A progressive JPEG has about ten, and each can cost a pass over the whole picture. TurboJPEG's own limit is 500.
   private static let mostScans = 100
 
@@ -11,12 +11,10 @@ package struct JPEG {
   private let isCMYK: Bool
   private let file: Bytes
 
-  package static func hasSignature(_ file: Bytes) -> Bool { file.bigEndian(UInt32.self, at: 0) >> 8 == 0xFF_D8FF }
-
   /// Reads the size, and decodes nothing.
   package init(_ file: Bytes) throws(CodecError) {
-    guard Self.hasSignature(file) else { throw CodecError(.unsupported, "not a JPEG picture") }
     let frame = try Self.frameHeader(of: file)
+    guard frame.count >= 6 else { throw .damaged("its frame header is too short") }
     guard frame[0] == 8 else { throw CodecError(.unsupported, "a JPEG whose samples are not of 8 bits") }
     height = Int(frame.bigEndian(UInt16.self, at: 1))
     width = Int(frame.bigEndian(UInt16.self, at: 3))
@@ -24,7 +22,6 @@ package struct JPEG {
     self.file = file
   }
 
-  /// Red, green, blue and alpha, row by row.
   package func pixels() throws(CodecError) -> [UInt8] {
     var pixels = [UInt8](repeating: 0, count: try RGBA.byteCount(width: width, height: height))
     guard let decoder = tjInitDecompress() else { throw CodecError(.limit, "no memory for a JPEG decoder") }
@@ -34,7 +31,7 @@ package struct JPEG {
     let status = tjDecompress2(
       decoder, file.pointer, UInt(file.count), &pixels, Int32(width), 0, Int32(height), format.rawValue,
       TJFLAG_STOPONWARNING)
-    guard status == 0 else { throw .undecodablePixels }
+    guard status == 0 else { throw .undecodablePixels(String(cString: tjGetErrorStr2(decoder))) }
     if isCMYK { Self.convertFromCMYK(&pixels) }
     return pixels
   }

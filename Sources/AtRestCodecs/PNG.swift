@@ -2,23 +2,17 @@ import AtRestSupport
 import CPNG
 
 /// A PNG file, which it borrows. libpng decodes it.
-package struct PNG {
+package struct PNG: BitmapFile {
   private let chunks: PNGChunks
 
   package var width: Int { chunks.width }
   package var height: Int { chunks.height }
 
-  package static func hasSignature(_ file: Bytes) -> Bool {
-    file.bigEndian(UInt64.self, at: 0) == 0x8950_4E47_0D0A_1A0A
-  }
-
   /// Reads the size, and decodes nothing.
   package init(_ file: Bytes) throws(CodecError) {
-    guard Self.hasSignature(file) else { throw CodecError(.unsupported, "not a PNG picture") }
     chunks = try PNGChunks(file)
   }
 
-  /// Red, green, blue and alpha, row by row.
   package func pixels() throws(CodecError) -> [UInt8] {
     let byteCount = try RGBA.byteCount(width: width, height: height)
     let file = try chunks.plainFile()
@@ -39,7 +33,7 @@ package struct PNG {
       throw .damaged("its pixels do not match its size")
     }
     let file = ByteBuffer()
-    let isEncoded = withImage { image in
+    let failure = withImage { image in
       image.pointee.width = UInt32(width)
       image.pointee.height = UInt32(height)
       image.pointee.format = atrest_png_rgba()
@@ -49,28 +43,29 @@ package struct PNG {
       }
       return file.count > 0
     }
-    guard isEncoded else { throw CodecError(.limit, "too large for a PNG file") }
+    if let failure { throw CodecError(.limit, "it cannot be written as a PNG file (\(failure))") }
     return withExtendedLifetime(file) { file.bytes.array }
   }
 
   private func read(_ file: ByteBuffer, as format: UInt32, into samples: UnsafeMutableRawPointer) throws(CodecError) {
     defer { withExtendedLifetime(file) {} }
-    let isDecoded = Self.withImage { image in
+    let failure = Self.withImage { image in
       guard png_image_begin_read_from_memory(image, file.bytes.pointer, file.count) != 0 else { return false }
       guard Int(image.pointee.width) == width, Int(image.pointee.height) == height else { return false }
       image.pointee.format = format
       return png_image_finish_read(image, nil, samples, 0, nil) != 0
     }
-    guard isDecoded else { throw .undecodablePixels }
+    if let failure { throw .undecodablePixels(failure) }
   }
 
-  /// libpng keeps the image's address from one call to the next.
-  private static func withImage(_ body: (UnsafeMutablePointer<png_image>) -> Bool) -> Bool {
+  /// Lends an image at one address, which libpng keeps between calls. Returns libpng's message if `body` fails.
+  private static func withImage(_ body: (UnsafeMutablePointer<png_image>) -> Bool) -> String? {
     var image = png_image()
     image.version = UInt32(PNG_IMAGE_VERSION)
     return withUnsafeMutablePointer(to: &image) { image in
       defer { png_image_free(image) }
-      return body(image)
+      if body(image) { return nil }
+      return String(cString: atrest_png_message(image))
     }
   }
 

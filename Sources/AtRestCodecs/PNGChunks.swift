@@ -66,7 +66,9 @@ struct PNGChunks {
     let zlibHeaderLength = 2
     let (length, checksum) = try measure(deflated: data.bytes.from(zlibHeaderLength))
     let end = zlibHeaderLength + length
-    guard isXcodeVariant || data.bytes.bigEndian(UInt32.self, at: end) == checksum else { throw .undecodablePixels }
+    guard isXcodeVariant || data.bytes.bigEndian(UInt32.self, at: end) == checksum else {
+      throw .undecodablePixels("wrong checksum")
+    }
     data.truncate(to: end)
     data.append(bigEndian: checksum)
     return data
@@ -97,7 +99,7 @@ struct PNGChunks {
       checksum = adler32(checksum, piece, UInt32(Self.pieceLength) - stream.pointee.avail_out)
       guard Int(stream.pointee.total_out) <= mostBytes else { throw .damaged("it holds more data than pixels") }
     }
-    guard status == Z_STREAM_END else { throw .undecodablePixels }
+    guard status == Z_STREAM_END else { throw .undecodablePixels("corrupt deflate data") }
     return (Int(stream.pointee.total_in), UInt32(checksum))
   }
 }

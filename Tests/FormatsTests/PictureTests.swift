@@ -145,11 +145,12 @@ import Testing
     bomb += chunk("IDAT", [UInt8](repeating: 0, count: 100_000).deflated(.zlib)) + chunk("IEND", [])
     #expect(record(bomb).problems.map(\.error.description) == ["picture: it holds more data than pixels"])
 
-    let table: [UInt8] = [0xFF, 0xD8, 0xFF, 0xC4, 0, 19, 0] + [UInt8](repeating: 200, count: 16)
-    #expect(record(table).problems.map(\.error.description) == ["picture: a Huffman table has too many codes"])
+    let frame: [UInt8] = [0xFF, 0xD8, 0xFF, 0xC0, 0, 11, 8, 0, 8, 0, 8, 1, 1, 0x11, 0]
+    let table: [UInt8] = [0xFF, 0xC4, 0, 19, 0] + [UInt8](repeating: 200, count: 16)
+    #expect(record(frame + table + [0xFF, 0xD9]).gapReasons == [.damaged])
 
-    let scan: [UInt8] = [0xFF, 0xD8, 0xFF, 0xDA, 0, 8, 1, 1, 0, 0, 63, 0, 0xFF, 0xD9]
-    #expect(record(scan).problems.map(\.error.description) == ["picture: a Huffman table is missing"])
+    let lossless: [UInt8] = [0xFF, 0xD8, 0xFF, 0xC3, 0, 2, 0xFF, 0xD9]
+    #expect(record(lossless).gapReasons == [.unsupported])
   }
 
   @Test func joinsOnlyLinesThatMayHaveWrapped() {

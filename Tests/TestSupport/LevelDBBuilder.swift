@@ -1,6 +1,5 @@
 import AtRestMobileStores
 import AtRestSupport
-import CSnappy
 
 /// LevelDB's logs and tables.
 package enum LevelDBBuilder {
@@ -75,10 +74,7 @@ package enum LevelDBBuilder {
     case .none:
       return bytes
     case .snappy:
-      var length = snappy_max_compressed_length(bytes.count)
-      var output = [CChar](repeating: 0, count: length)
-      snappy_compress(bytes.map { CChar(truncatingIfNeeded: $0) }, bytes.count, &output, &length)
-      return output.prefix(length).map { UInt8(truncatingIfNeeded: $0) }
+      return SnappyBuilder.compress(bytes)
     case .zstd:
       // A frame of one stored block, which holds up to 128 KiB.
       let header: [UInt8] = [0x28, 0xB5, 0x2F, 0xFD, 0xA0] + UInt32(bytes.count).littleEndianBytes

@@ -115,9 +115,9 @@ struct LeakJudge {
 
   private func thumbnail(of result: StoreResult) -> Thumbnail? {
     guard audit.reveals, result.remarks.snapshot == .showsSomething,
-      let picture = try? searched.listing.files[result.path]?.picture()
+      let png = try? searched.listing.files[result.path]?.picture().png(longestSide: 480)
     else { return nil }
-    return Thumbnail(base64: Base64.encode(picture.png(longestSide: 480)))
+    return Thumbnail(base64: Base64.encode(png))
   }
 
   private func seed(of sighting: Sighting) -> Seed? { sighting.seedIndex.map { audit.seeds[$0] } }

@@ -1,13 +1,11 @@
 import AtRestArchives
+import AtRestCodecs
 import AtRestReading
 import AtRestSupport
-import CSnappy
 
 /// A block of a table: entries whose keys share prefixes, perhaps compressed, then a compression byte and a checksum.
 enum LevelDBBlock {
   static let trailerSize = 5
-  /// Snappy's densest element makes 64 bytes out of three.
-  private static let highestSnappyRatio = 22
 
   /// The length, with its trailer, of the block that the bytes start with.
   static func length(ofFirstIn bytes: Bytes) -> Int? {
@@ -58,19 +56,13 @@ enum LevelDBBlock {
   }
 
   private static func withSnappyContent(_ stored: Bytes, _ sink: ValueSink, _ body: (Bytes) throws -> Void) throws {
-    var reader = ByteReader(stored)
-    let size = Int(clamping: try reader.varint())
     let damage = { ReadError.damaged("LevelDB table: a Snappy block is corrupt") }
-    guard size <= stored.count * highestSnappyRatio else { throw damage() }
+    guard let size = try? Snappy.decompressedSize(of: stored) else { throw damage() }
     try sink.budget.spend(decoded: size)
     try sink.memory.holding(size) {
       try sink.memory.withBuffer { content in
         try content.append(atMost: size) { room in
-          var length = room.count
-          let input = UnsafeRawPointer(stored.pointer).assumingMemoryBound(to: CChar.self)
-          let output = UnsafeMutableRawPointer(room.pointer).assumingMemoryBound(to: CChar.self)
-          guard snappy_uncompress(input, stored.count, output, &length) == SNAPPY_OK else { throw damage() }
-          return length
+          do { return try Snappy.decompress(stored, into: room) } catch { throw damage() }
         }
         try body(content.bytes)
       }

@@ -1,3 +1,4 @@
+import AtRestCodecs
 import AtRestSupport
 
 /// Decoded pixels.
@@ -34,12 +35,12 @@ package struct Picture: Sendable {
   }
 
   /// The picture as a PNG file, scaled down if it is longer than `longestSide`.
-  package func png(longestSide: Int? = nil) -> [UInt8] {
+  package func png(longestSide: Int? = nil) throws -> [UInt8] {
     let side = max(size.width, size.height)
     let wanted = max(1, min(side, longestSide ?? side))
     let (width, height) = (max(1, size.width * wanted / side), max(1, size.height * wanted / side))
-    return Bitmap.png(
-      of: wanted == side ? pixels : averaged(width: width, height: height), width: width, height: height)
+    let scaled = wanted == side ? pixels : averaged(width: width, height: height)
+    return try withReadErrors { try PNG.encode(scaled, width: width, height: height) }
   }
 
   /// Fewer pixels, each the mean of those that it covers.

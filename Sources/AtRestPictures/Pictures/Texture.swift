@@ -1,19 +1,12 @@
 import AtRestArchives
+import AtRestCodecs
 import AtRestReading
 import AtRestSupport
-import CASTC
 
 /// An ASTC texture in a KTX or AAPL file, the two forms in which iOS keeps snapshots. It borrows the file.
 struct Texture {
-  private static let bytesPerBlock = 16
-  /// The pixels that one block covers, in the order of OpenGL's format numbers.
-  private static let footprints = [
-    (4, 4), (5, 4), (5, 5), (6, 5), (6, 6), (8, 5), (8, 6), (8, 8), (10, 5), (10, 6), (10, 8), (10, 10), (12, 10),
-    (12, 12),
-  ]
-
   let size: PictureSize
-  private let footprint: (width: Int, height: Int)
+  private let footprint: ASTC.Footprint
   private let payload: Bytes
   private let isCompressed: Bool
 
@@ -62,8 +55,9 @@ struct Texture {
     let format = Int(header.littleEndian(UInt32.self, at: 0))
     let (firstLinear, firstSRGB) = (0x93B0, 0x93D0)
     let index = format - (format >= firstSRGB ? firstSRGB : firstLinear)
-    guard Self.footprints.indices.contains(index) else { throw ReadError(.unsupported, "a texture that is not ASTC") }
-    footprint = Self.footprints[index]
+    let footprints = ASTC.Footprint.all
+    guard footprints.indices.contains(index) else { throw ReadError(.unsupported, "a texture that is not ASTC") }
+    footprint = footprints[index]
     self.payload = payload
     self.isCompressed = isCompressed
   }
@@ -72,7 +66,7 @@ struct Texture {
   func blocks() throws -> ByteBuffer {
     let across = (size.width + footprint.width - 1) / footprint.width
     let down = (size.height + footprint.height - 1) / footprint.height
-    let length = across * down * Self.bytesPerBlock
+    let length = across * down * ASTC.bytesPerBlock
     let stored = SourceStream(MemorySource(borrowing: payload))
     let stream: any ByteStream = isCompressed ? LZFSEStream(from: stored) : stored
     let blocks = ByteBuffer()
@@ -82,17 +76,15 @@ struct Texture {
 
   /// Whether all blocks are the same, which leaves no room for anything to be shown.
   static func isUniform(_ blocks: ByteBuffer) -> Bool {
-    withExtendedLifetime(blocks) { blocks.bytes.from(bytesPerBlock) == blocks.bytes.upTo(blocks.count - bytesPerBlock) }
+    defer { withExtendedLifetime(blocks) {} }
+    return blocks.bytes.from(ASTC.bytesPerBlock) == blocks.bytes.upTo(blocks.count - ASTC.bytesPerBlock)
   }
 
   func decode(_ blocks: ByteBuffer) throws -> Picture {
-    var pixels = [UInt8](repeating: 0, count: size.pixelCount * 4)
-    let isDecoded = withExtendedLifetime(blocks) {
-      atrest_decode_astc(
-        blocks.bytes.pointer, blocks.count, UInt32(footprint.width), UInt32(footprint.height), UInt32(size.width),
-        UInt32(size.height), &pixels)
+    defer { withExtendedLifetime(blocks) {} }
+    let pixels = try withReadErrors {
+      try ASTC.decode(blocks.bytes, footprint: footprint, width: size.width, height: size.height)
     }
-    guard isDecoded else { throw ReadError.damaged("the texture cannot be decoded") }
     return Picture(size: size, pixels: pixels)
   }
 }

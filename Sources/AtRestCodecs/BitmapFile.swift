@@ -1,0 +1,8 @@
+/// A picture file whose size is known before anything is decoded, so that a caller can refuse a large one.
+package protocol BitmapFile {
+  var width: Int { get }
+  var height: Int { get }
+
+  /// Red, green, blue and alpha, row by row.
+  func pixels() throws(CodecError) -> [UInt8]
+}
