@@ -51,20 +51,27 @@ let package = Package(
     .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
     .target(
       name: "AtRestKit",
-      dependencies: ["AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestReports", "AtRestSources"]),
-    .executableTarget(name: "AtRestCLI", dependencies: ["AtRestKit"]),
+      dependencies: reading + [
+        "AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestPictures", "AtRestReports", "AtRestSources",
+      ]),
+    .executableTarget(name: "AtRestCLI", dependencies: ["AtRestInput", "AtRestKit", "AtRestReading", "AtRestSupport"]),
 
     .target(
       name: "TestSupport",
-      dependencies: reading + ["AtRestFormats", "CArchive", "CLZ4", "CSQLite", "CZlib"],
+      dependencies: reading + [
+        "AtRestArchives", "AtRestFormats", "AtRestMobileStores", "CArchive", "CSQLite", "CZlib",
+      ],
       path: "Tests/TestSupport"),
-    .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "TestSupport"]),
-    .testTarget(name: "SourcesTests", dependencies: ["AtRestSources", "TestSupport"]),
-    .testTarget(name: "MatchingTests", dependencies: ["AtRestMatching"]),
-    .testTarget(name: "KitTests", dependencies: ["AtRestKit", "CPlatform", "TestSupport"]),
-    .testTarget(name: "FormatsTests", dependencies: families + ["AtRestFormats", "TestSupport"]),
-    .testTarget(name: "InputTests", dependencies: ["AtRestInput", "TestSupport"]),
-    .testTarget(name: "ReleasedTests", dependencies: ["AtRestKit", "TestSupport"], exclude: ["0.1.0"]),
+    .testTarget(name: "CLITests", dependencies: ["AtRestCLI", "AtRestKit", "AtRestReading", "TestSupport"]),
+    .testTarget(name: "CodecsTests", dependencies: ["AtRestCodecs", "AtRestSupport", "TestSupport"]),
+    .testTarget(name: "FormatsTests", dependencies: reading + families + ["AtRestFormats", "CPlist", "TestSupport"]),
+    .testTarget(name: "InputTests", dependencies: ["AtRestInput", "AtRestModel", "AtRestSupport", "TestSupport"]),
+    .testTarget(name: "KitTests", dependencies: reading + ["AtRestKit", "AtRestSources", "CPlatform", "TestSupport"]),
+    .testTarget(name: "MatchingTests", dependencies: ["AtRestMatching", "AtRestModel", "AtRestSupport"]),
+    .testTarget(
+      name: "ReleasedTests", dependencies: ["AtRestKit", "AtRestSupport", "TestSupport"], exclude: ["0.1.0"]),
+    .testTarget(
+      name: "SourcesTests", dependencies: reading + ["AtRestArchives", "AtRestInput", "AtRestSources", "TestSupport"]),
   ],
   swiftLanguageModes: [.v6]
 )
@@ -73,5 +80,9 @@ let package = Package(
 if Context.environment["ATREST_FUZZ"] != nil {
   package.products.append(.executable(name: "fuzz", targets: ["Fuzzer"]))
   package.targets.append(
-    .executableTarget(name: "Fuzzer", dependencies: ["AtRestKit", "TestSupport"], path: "Tests/Fuzzer"))
+    .executableTarget(
+      name: "Fuzzer",
+      dependencies: reading + families + [
+        "AtRestCodecs", "AtRestFormats", "AtRestInput", "AtRestKit", "AtRestMatching", "AtRestSources", "TestSupport",
+      ], path: "Tests/Fuzzer"))
 }

@@ -1,3 +1,4 @@
+import AtRestCodecs
 import AtRestMatching
 import AtRestSupport
 import TestSupport
@@ -98,6 +99,8 @@ extension FuzzTarget {
         try CachedMessage($0)?.handOver(as: $0.count % 2 == 0 ? .request : .response, url: "", with: $1)
       },
       FuzzTarget("texture", corpus: ["picture"]) { try decodeTexture(FuzzCorpus.files(in: $0)[0].bytes) },
+      FuzzTarget("bitmap", corpus: ["picture"]) { try decodeBitmap(FuzzCorpus.files(in: $0)[0].bytes) },
+      FuzzTarget("snappy", corpus: ["blob"], run: decompressSnappy),
       FuzzTarget("json-text", corpus: ["JSON", "text"]) { detection.scan(FuzzCorpus.files(in: $0)) },
       reader("wide-text", "text", "UTF-16 or UTF-32 text"),
     ]
@@ -144,4 +147,15 @@ private func decodeTexture(_ file: [UInt8]) throws {
     let texture = try Texture(bytes)
     if texture.size.pixelCount <= 1 << 16 { _ = try texture.decode(texture.blocks()) }
   }
+}
+
+private func decodeBitmap(_ file: [UInt8]) throws {
+  try file.withBytes { bytes in
+    let bitmap = try Bitmap(bytes)
+    if bitmap.size.pixelCount <= 1 << 16 { _ = try bitmap.decode() }
+  }
+}
+
+private func decompressSnappy(_ block: Bytes) throws {
+  try ByteBuffer().append(atMost: Snappy.decompressedSize(of: block)) { try Snappy.decompress(block, into: $0) }
 }
