@@ -32,7 +32,7 @@ let package = Package(
     system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
     system("CZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
 
-    .target(name: "AtRestModel", dependencies: ["AtRestSupport"]),
+    .target(name: "AtRestModel"),
     .target(name: "AtRestSupport", dependencies: ["CCrypto", "CVectors"]),
     .target(name: "AtRestInput", dependencies: ["AtRestModel", "AtRestSupport"]),
     .target(name: "AtRestReading", dependencies: ["AtRestModel", "AtRestSupport", "CDeflate", "CVectors", "CZlib"]),
@@ -48,11 +48,13 @@ let package = Package(
       name: "AtRestSources",
       dependencies: reading + ["AtRestArchives", "AtRestDatabases", "AtRestDocuments", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CPCRE2", "CVectorscan"]),
-    .target(name: "AtRestReports", dependencies: ["AtRestModel"]),
+    .target(name: "AtRestFindings", dependencies: ["AtRestModel", "AtRestSupport"]),
+    .target(name: "AtRestReports", dependencies: ["AtRestFindings", "AtRestModel"]),
     .target(
       name: "AtRestKit",
       dependencies: reading + [
-        "AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestPictures", "AtRestReports", "AtRestSources",
+        "AtRestFindings", "AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestPictures", "AtRestReports",
+        "AtRestSources",
       ]),
     .executableTarget(name: "AtRestCLI", dependencies: ["AtRestInput", "AtRestKit", "AtRestReading", "AtRestSupport"]),
 

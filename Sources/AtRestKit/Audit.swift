@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestFormats
 import AtRestInput
 import AtRestMatching

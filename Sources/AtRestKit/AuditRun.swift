@@ -1,10 +1,11 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestSources
 import AtRestSupport
 
 /// One run. Each app is searched, judged and folded. Masking comes last, once every secret of the run is known.
-struct AuditRun {
+final class AuditRun: Sendable {
   /// What became of some inputs.
   private struct Outcome {
     var containers: [JudgedContainer] = []

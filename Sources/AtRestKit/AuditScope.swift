@@ -23,7 +23,7 @@ package struct AuditTarget: Sendable {
 }
 
 /// Opens inputs and evidence, and decides which of their containers are wanted.
-package struct AuditScope: Sendable {
+package final class AuditScope: Sendable {
   package struct Selection: Sendable {
     package var targets: [AuditTarget] = []
     package var notes: [String] = []

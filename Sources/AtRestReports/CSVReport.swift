@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// A row for each finding, for a spreadsheet.

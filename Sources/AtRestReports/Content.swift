@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 // What several formats say, so that they all say the same.

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 // `JSONEncoder` would lose the order of the names and drop those without a value, and reports promise both.

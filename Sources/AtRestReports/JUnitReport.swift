@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// JUnit XML: a test for each finding, each gap, and each seed that was not found. It fails exactly when the run does,

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// A section to paste into a client's report.

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// A way of writing a report. A new one needs a case here and a file of its own.

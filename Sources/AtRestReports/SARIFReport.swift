@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// SARIF 2.1.0, as GitHub code scanning takes it.

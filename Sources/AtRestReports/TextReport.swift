@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// The report for a terminal: grouped by seed, worst first.
@@ -86,13 +87,13 @@ struct TextReport {
     if showingSeverity { facts.append(finding.severity.rawValue) }
     let state = styled(finding.state.rawValue.padded(to: 7), finding.state == .deleted ? .yellow : .plain)
     var lines = ["  \(state)  \(path.padded(to: 58))  \(styled(facts.joined(separator: " · "), .dim))"]
-    let remarks = [
+    let summary = [
       finding.copies > 1 ? finding.copies.counting("copy", "copies") : nil, finding.detail,
       finding.thirdParty.map { "for \($0)" },
     ]
     let isNew = finding.baseline == .new && finding.accepted == nil
     let detail = [
-      finding.location.printable, styled(remarks.compactMap { $0 }.joined(separator: " · ").printable, .dim),
+      finding.location.printable, styled(summary.compactMap { $0 }.joined(separator: " · ").printable, .dim),
       styled(finding.marks.joined(separator: " · "), isNew ? .boldRed : .cyan),
     ].filter { !$0.isEmpty }
     if !detail.isEmpty { lines.append(Self.indent + detail.joined(separator: "   ")) }

@@ -19,7 +19,7 @@ import Testing
   func onlyItsKeyOpensIt(values: [HiveValue]) throws {
     let recording = Recording(box(values, key: key))
     #expect(recording.gapReasons == [.encrypted])
-    let lock = try #require(recording.remarks.lock)
+    let lock = try #require(recording.summary.lock)
     #expect(lock.opens(.raw(key)))
     var random = SeededRandom(seed: 2)
     #expect(!(0..<3000).contains { _ in lock.opens(.raw(random.bytes(32))) })

@@ -74,7 +74,7 @@ import Testing
     let recording = Recording(session(key: key))
     #expect(recording.leaves.filter { !$0.isDeleted }.map(\.text) == ["token", "7"])
     #expect(recording.gapReasons == [.encrypted])
-    let lock = try #require(recording.remarks.lock)
+    let lock = try #require(recording.summary.lock)
     #expect(lock.opens(.raw(key)) && lock.opens(.passphrase(key)) && !lock.opens(.raw(Array(key.prefix(16)))))
     var random = SeededRandom(seed: 5)
     #expect(!(0..<2000).contains { _ in lock.opens(.raw(random.bytes(32))) })
@@ -99,7 +99,7 @@ import Testing
 
   @Test func leavesOtherFilesThatStartWithALengthAlone() {
     var random = SeededRandom(seed: 6)
-    #expect(Recording(HiveValue.count(45) + [0] + random.bytes(40)).remarks.format == nil)
-    #expect(Recording(HiveValue.count(43) + [1, 1, 65] + repeatElement(7, count: 36)).remarks.format == nil)
+    #expect(Recording(HiveValue.count(45) + [0] + random.bytes(40)).summary.format == nil)
+    #expect(Recording(HiveValue.count(43) + [1, 1, 65] + repeatElement(7, count: 36)).summary.format == nil)
   }
 }

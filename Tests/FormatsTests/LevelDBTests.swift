@@ -22,7 +22,7 @@ import Testing
     #expect(log.locations(of: "old", deleted: true) == ["token"])
     #expect(log.locations(of: "4821", deleted: true) == ["pin"])
     #expect(log.locations(of: "pin").isEmpty)
-    #expect(log.problems.isEmpty && log.remarks.format?.id == "LevelDB log")
+    #expect(log.problems.isEmpty && log.summary.format?.id == "LevelDB log")
   }
 
   @Test func recordIsJoinedAcrossBlocks() {
@@ -93,7 +93,7 @@ import Testing
   @Test func manifestIsNoLog() {
     var manifest: [UInt8] = []
     LevelDBBuilder.append(record: [1] + Proto.sized("leveldb.BytewiseComparator".bytes), to: &manifest)
-    #expect(Recording(manifest).remarks.format == nil)
+    #expect(Recording(manifest).summary.format == nil)
   }
 
   @Test func corruptionOfAnyByteIsAtWorstAGap() {

@@ -70,7 +70,7 @@ import Testing
     store.version = version
     let locked = Recording(files: store.files())
     #expect(locked.gapReasons == [.encrypted])
-    let lock = try #require(locked.remarks.lock)
+    let lock = try #require(locked.summary.lock)
     #expect(lock.opens(.raw(key)) && lock.opens(.passphrase("sesame".bytes)) && !lock.opens(.passphrase([])))
     expectSession(in: Recording(files: store.files(), key: .passphrase("sesame".bytes)))
     #expect(Recording(files: store.files(), key: .passphrase("barley".bytes)).gapReasons == [.encrypted])
@@ -79,7 +79,7 @@ import Testing
   @Test(arguments: [4, 100_000]) func theLockOfASingleValueRefusesOtherKeys(length: Int) throws {
     var store = MMKVBuilder(key: "0123456789abcdef".bytes)
     store.set("pin", String(repeating: "7", count: length))
-    let lock = try #require(Recording(files: store.files()).remarks.lock)
+    let lock = try #require(Recording(files: store.files()).summary.lock)
     #expect(lock.opens(.passphrase("0123456789abcdef is all that counts".bytes)))
     var random = SeededRandom(seed: 3)
     #expect(!(0..<5000).contains { _ in lock.opens(.raw(random.bytes(32))) })
@@ -105,9 +105,9 @@ import Testing
   @Test func leavesOtherFilesAlone() {
     var random = SeededRandom(seed: 4)
     for size: UInt32 in [0, 9, 100, 4092] {
-      #expect(Recording(size.littleEndianBytes + random.bytes(4092)).remarks.format?.id != "MMKV")
+      #expect(Recording(size.littleEndianBytes + random.bytes(4092)).summary.format?.id != "MMKV")
     }
-    #expect(Recording([UInt8](repeating: 0, count: 4096)).remarks.format?.id != "MMKV")
-    #expect(Recording(files: [("a", random.bytes(4096)), ("a.crc", random.bytes(4096))]).remarks.format?.id != "MMKV")
+    #expect(Recording([UInt8](repeating: 0, count: 4096)).summary.format?.id != "MMKV")
+    #expect(Recording(files: [("a", random.bytes(4096)), ("a.crc", random.bytes(4096))]).summary.format?.id != "MMKV")
   }
 }

@@ -34,7 +34,7 @@ import Testing
     #expect(recording.locations(of: "Balance 250") == ["text in picture › line 2"])
     #expect(recording.locations(of: email + "Balance 250") == ["text in picture"])
     #expect(recording.leaves.first?.kind == .ocr)
-    #expect(recording.remarks.snapshot == .showsSomething)
+    #expect(recording.summary.snapshot == .showsSomething)
     #expect(recording.problems.isEmpty)
   }
 
@@ -60,7 +60,7 @@ import Testing
     let levels = (30..<80).flatMap { y in (20..<320).map { picture.pixels[(y * picture.size.width + $0) * 4] } }
     let recording = record(TextureFixture(levels: levels, across: 300).ktx(compressed: true), at: "tmp/moved")
     #expect(recording.locations(of: "Savings account") == Self.firstLine)
-    #expect(recording.remarks.snapshot == .showsSomething)
+    #expect(recording.summary.snapshot == .showsSomething)
   }
 
   @Test(arguments: [false, true]) func decodesBothFormsOfTexture(compressed: Bool) throws {
@@ -81,7 +81,7 @@ import Testing
     let noisy = TextureFixture(levels: [250, 255, 252, 255], across: 2).aapl(compressed: false)
     for file in [white, noisy, try render("0.2 0.4 0.8 rg 0 0 300 120 re f", as: "-jpeg")] {
       let recording = record(file, with: Self.missing)
-      #expect(recording.remarks.snapshot == .blank)
+      #expect(recording.summary.snapshot == .blank)
       #expect(recording.problems.isEmpty)
     }
   }
@@ -94,7 +94,7 @@ import Testing
   func knowsSnapshotFolders(path: String, isSnapshot: Bool) throws {
     let png = try stripes.ktx(compressed: false).withBytes(Picture.init).png()
     let recording = record(png, at: path, with: Self.missing)
-    #expect(recording.remarks.snapshot == (isSnapshot ? .showsSomething : nil))
+    #expect(recording.summary.snapshot == (isSnapshot ? .showsSomething : nil))
     #expect(recording.gapReasons == (isSnapshot ? [.unsupported] : []))
     #expect(recording.problems.allSatisfy { $0.error.description.hasSuffix("(install tesseract-ocr)") })
   }
@@ -104,7 +104,7 @@ import Testing
     #expect(record(file, at: "photo.gz").locations(of: email) == [])
     let recording = record(file, at: "photo.gz", all: true)
     #expect(recording.locations(of: email) == ["gzip › text in picture › line 1"])
-    #expect(recording.remarks.snapshot == nil)
+    #expect(recording.summary.snapshot == nil)
   }
 
   @Test func leavesGameTexturesAlone() {
@@ -112,7 +112,7 @@ import Testing
     other.format = 0x9278
     for texture in [stripes, other] {
       let recording = record(texture.ktx(compressed: false), at: "Documents/wall.ktx", all: true, with: Self.missing)
-      #expect(recording.remarks.snapshot == nil)
+      #expect(recording.summary.snapshot == nil)
       #expect(recording.problems.isEmpty)
     }
     #expect(record(other.ktx(compressed: false)).gapReasons == [.unsupported])

@@ -13,6 +13,6 @@ import Testing
   @Test func listsOnlyWhatIsStored() {
     let recording = Recording(KeyBuilder.sec1)
     #expect(recording.leaves.map(\.bytes) == [KeyBuilder.sec1])
-    #expect(recording.remarks.format?.id == "private key or PKCS#12")
+    #expect(recording.summary.format?.id == "private key or PKCS#12")
   }
 }

@@ -32,7 +32,7 @@ import Testing
 
   @Test func textThatParsesStaysText() {
     let text = String(repeating: "\n " + String(repeating: "ab. ", count: 8), count: 3)
-    #expect(Recording(text).remarks.format == nil)
+    #expect(Recording(text).summary.format == nil)
     #expect(Recording(Proto.field(1, integer: 1) + Proto.field(2, "(a(b(c(d")).locations(of: "(a(b(c(d") == ["field 2"])
   }
 

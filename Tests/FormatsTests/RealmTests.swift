@@ -194,7 +194,7 @@ import Testing
   @Test(arguments: [0x0178, 0x7B20, 0x5B20]) func isNotTakenForAnotherFormat(firstRef: Int) {
     var file = realm.file(top: firstRef, previous: people())
     file[23] = 1
-    #expect(Recording(file).remarks.format?.id == "Realm")
+    #expect(Recording(file).summary.format?.id == "Realm")
   }
 
   @Test func isReadInsideAnotherValue() {
@@ -205,11 +205,11 @@ import Testing
   @Test func anEncryptedFileOffersItsLock() throws {
     let recording = Recording(RealmBuilder.encrypted(realm.file(top: people()), key: key, counter: 0x7B))
     #expect(recording.gapReasons == [.encrypted])
-    let lock = try #require(recording.remarks.lock)
+    let lock = try #require(recording.summary.lock)
     #expect(lock.opens(.raw(key)) && lock.opens(.passphrase(key)))
     #expect(!lock.opens(.raw(key.reversed())) && !lock.opens(.passphrase("short".bytes)))
     var random = SeededRandom(seed: 1)
-    #expect(Recording(random.bytes(8192)).remarks.lock?.keyLengths != [64])
+    #expect(Recording(random.bytes(8192)).summary.lock?.keyLengths != [64])
   }
 
   @Test func decryptsPastTheFirstGroupOfPages() {

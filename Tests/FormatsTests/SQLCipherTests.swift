@@ -38,8 +38,8 @@ private final class RawCollector: ValueVisitor {
     let files = try SQLCipherBuilder(notes).files()
     let recording = Recording(files: files)
     #expect(recording.gapReasons == [.encrypted])
-    #expect(recording.remarks.format?.id == "SQLCipher")
-    let lock = try #require(recording.remarks.lock)
+    #expect(recording.summary.format?.id == "SQLCipher")
+    let lock = try #require(recording.summary.lock)
     #expect(lock.keyLengths == [32, 48] && lock.hasSlowPassphrase)
     for raw in [key, key + salt] {
       #expect(lock.opens(.raw(raw)))
@@ -78,7 +78,7 @@ private final class RawCollector: ValueVisitor {
     built.encrypted.database = []
     let locked = Recording(files: built.files())
     #expect(locked.gapReasons == [.encrypted])
-    #expect(locked.remarks.lock?.opens(.raw(key + salt)) == true)
+    #expect(locked.summary.lock?.opens(.raw(key + salt)) == true)
     let recording = Recording(files: built.files(), key: .raw(key + salt))
     #expect(recording.locations(of: "first note").map { $0.hasSuffix("WAL frame 3 › notes.body (row 1)") } == [true])
     #expect(recording.problems.isEmpty)
@@ -89,7 +89,7 @@ private final class RawCollector: ValueVisitor {
     let locked = Recording(files: files)
     #expect(locked.gapReasons == [.encrypted])
     #expect(locked.problems.first?.error.description.contains("probably SQLCipher with a plaintext header") == true)
-    #expect(locked.remarks.lock?.hasSlowPassphrase == false)
+    #expect(locked.summary.lock?.hasSlowPassphrase == false)
     for raw in [key + salt, key] {
       let recording = Recording(files: files, key: .raw(raw))
       #expect(recording.locations(of: "first note") == firstRow)
@@ -145,7 +145,7 @@ private final class RawCollector: ValueVisitor {
     var file = try SQLCipherBuilder(notes).encrypted.database
     for byte in UInt8.min...UInt8.max {
       file[0] = byte
-      #expect(Recording(file).remarks.lock != nil, "first byte \(byte)")
+      #expect(Recording(file).summary.lock != nil, "first byte \(byte)")
     }
   }
 
@@ -157,6 +157,6 @@ private final class RawCollector: ValueVisitor {
       noise(64) + [UInt8](repeating: 0, count: 4032) + noise(4096), [UInt8](repeating: 0, count: 4096),
       plain.database, plain.sidecars["-wal"] ?? [],
     ]
-    for file in others { #expect(Recording(file).remarks.format?.id.hasPrefix("SQLCipher") != true) }
+    for file in others { #expect(Recording(file).summary.format?.id.hasPrefix("SQLCipher") != true) }
   }
 }

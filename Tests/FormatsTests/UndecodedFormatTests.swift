@@ -74,7 +74,7 @@ import Testing
     let cutShort = [0x89] + "PNG\r\n\u{1A}\n".bytes
     for file in [heic, Self.noise(300), cutShort] {
       let recording = Recording(files: [(Self.snapshot, file)])
-      #expect(recording.problems.count == 1 && recording.remarks.snapshot == .undecoded)
+      #expect(recording.problems.count == 1 && recording.summary.snapshot == .undecoded)
     }
     #expect(Recording(files: [("Library/SplashBoard/Snapshots/.DS_Store", Self.noise(300))]).problems.isEmpty)
   }
@@ -84,6 +84,6 @@ import Testing
     #expect(Recording(heic).problems.isEmpty)
     #expect(Recording(files: [("a.mp4", film)], registry: .readingEveryPicture).problems.isEmpty)
     let recording = Recording(files: [("a.heic", heic)], registry: .readingEveryPicture)
-    #expect(recording.gapReasons == [.unsupported] && recording.remarks.snapshot == nil)
+    #expect(recording.gapReasons == [.unsupported] && recording.summary.snapshot == nil)
   }
 }

@@ -38,7 +38,7 @@ import Testing
   }
 
   @Test func leavesOtherFilesAlone() {
-    #expect(Recording([16, 0, 0, 0] + "a".persistent + "b".persistent + url.persistent).remarks.format == nil)
+    #expect(Recording([16, 0, 0, 0] + "a".persistent + "b".persistent + url.persistent).summary.format == nil)
   }
 
   @Test func namesABodyAndItsLink() throws {

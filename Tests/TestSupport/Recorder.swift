@@ -17,7 +17,7 @@ package struct Recording {
   /// The values that no reader took apart, in order.
   package let leaves: [Leaf]
   package let problems: [ReadProblem]
-  package let remarks: StoreRemarks
+  package let summary: StoreSummary
 
   /// Walks the first store of these files.
   package init(
@@ -26,14 +26,14 @@ package struct Recording {
   ) {
     let recorder = Recorder()
     let store = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores()[0]
-    (problems, remarks) =
+    (problems, summary) =
       (try? WorkerPool.run(jobs: 2) { workers in
         let context = ReadContext(registry: registry, limits: limits, workers: workers)
         let walker = StoreWalker(context: context, visitor: recorder)
-        return (walker.walk(store, key: key), walker.remarks)
-      }) ?? ([], StoreRemarks())
+        return (walker.walk(store, key: key), walker.summary)
+      }) ?? ([], StoreSummary())
     leaves = recorder.leaves
-    FuzzCorpus.add(files, as: remarks.format?.id ?? "text")
+    FuzzCorpus.add(files, as: summary.format?.id ?? "text")
   }
 
   package init(_ bytes: [UInt8], limits: Limits = Limits()) {

@@ -16,7 +16,7 @@ extension Option {
 }
 
 /// The last step of `scan` and `report`: the baseline, the accepted findings, the files and the exit code.
-struct ReportOutputs {
+final class ReportOutputs {
   private let arguments: Arguments
   private let baseline: Report?
   private let outputs: [(file: OutputFile, format: ReportFormat)]

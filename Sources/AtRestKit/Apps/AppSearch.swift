@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestReading
@@ -5,7 +6,7 @@ import AtRestSources
 import AtRestSupport
 
 /// Searches one app at a time, on any thread: its containers, then its encrypted stores, then what a test run changed.
-struct AppSearch: Sendable {
+final class AppSearch: Sendable {
   private let audit: Audit
   private let scope: AuditScope
   private let patterns: [PathPattern]
@@ -33,7 +34,7 @@ struct AppSearch: Sendable {
     -> (members: [SearchedContainer], keyHolders: [SearchedContainer])
   {
     var containers = workers.map(app.count) { search(list(app[$0])) }
-    let locked = containers.filter { !$0.target.isOutsideApp && $0.results.contains { $0.remarks.lock != nil } }
+    let locked = containers.filter { !$0.target.isOutsideApp && $0.results.contains { $0.summary.lock != nil } }
     if !locked.isEmpty {
       let shared = all.filter { other in
         !app.contains { $0.isSame(as: other) } && locked.contains { $0.target.sharesApp(with: other) }
@@ -59,7 +60,8 @@ struct AppSearch: Sendable {
 
   private func search(_ stores: [Store], items: [KeychainItem], of target: AuditTarget) -> [StoreResult] {
     progress.advance { $0.bytesListed = stores.reduce($0.bytesListed) { $0 &+ $1.size } }
-    let contents = workers.map(stores.count) { index in
+    let contents = workers.map(stores.count) { index -> [StoreResult] in
+      if audit.cancellation.isCancelled { return [] }
       let store = stores[index]
       var results = scanners.withObject {
         [$0.scan(store, keys: audit.keys), $0.scan(nameOf: store.path, below: target.container.root)]

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestInput
 import AtRestModel
 import AtRestSupport

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 // One place, one finding.

@@ -5,7 +5,7 @@ import AtRestSources
 import AtRestSupport
 
 /// Decodes one file of an input for a person to read.
-package struct FileViewer {
+package final class FileViewer {
   /// A located value.
   package struct Line {
     package let location: String
@@ -73,7 +73,7 @@ package struct FileViewer {
         let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
         let walker = StoreWalker(context: context, visitor: printer)
         let problems = walker.walk(store)
-        guard let lock = walker.remarks.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
+        guard let lock = walker.summary.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
         else { return problems }
         return walker.walk(store, key: key)
       }

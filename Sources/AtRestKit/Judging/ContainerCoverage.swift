@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 import AtRestSources
 
@@ -22,7 +23,7 @@ extension Coverage {
     let recordsClasses = evidence.listing.files.entries.prefix(200).contains {
       evidence.facts(of: $0.path).protection != nil
     }
-    let snapshots = searched.results.compactMap(\.remarks.snapshot)
+    let snapshots = searched.results.compactMap(\.summary.snapshot)
     var coverage: [Coverage] = []
     if container.origin == .copy { coverage.append(.wholeContainer) }
     if recordsClasses && exposures.allSatisfy({ $0.protection.class != .unknown }) { coverage.append(.classes) }

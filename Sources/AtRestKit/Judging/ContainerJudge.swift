@@ -1,9 +1,10 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
 
 /// Says what the search of one container comes to: its leaks, its gaps, and what it had the evidence for.
-struct ContainerJudge {
+final class ContainerJudge {
   private let searched: SearchedContainer
   private let audit: Audit
   private let places: PlaceJudge
@@ -24,7 +25,7 @@ struct ContainerJudge {
       files: listing.files.entries.count - searched.excluded.count,
       bytes: max(0, searched.excluded.reduce(listing.byteCount) { $0 &- $1.entry.size }))
     summary.app = searched.target.grouping.app(of: container)
-    for format in searched.results.compactMap(\.remarks.format) { summary.formats[format.id, default: 0] += 1 }
+    for format in searched.results.compactMap(\.summary.format) { summary.formats[format.id, default: 0] += 1 }
     summary.coverage = Coverage.of(searched, exposures: found.exposures, audit: audit)
 
     var judged = JudgedContainer(summary: Unmasked(summary), leaks: found.leaks, gaps: gaps, seeds: weakMatches)

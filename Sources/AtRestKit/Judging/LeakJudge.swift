@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestReading
@@ -5,17 +6,24 @@ import AtRestSources
 import AtRestSupport
 
 /// Gives each sighting in one container its exposure, concerns, severity and fingerprint.
-struct LeakJudge {
+final class LeakJudge {
   struct Outcome {
     var leaks: [Leak] = []
     /// Without those of control values, which fail no test.
     var exposures: Set<Exposure> = []
   }
 
-  let searched: SearchedContainer
-  let audit: Audit
-  let places: PlaceJudge
-  let fingerprinter: Fingerprinter
+  private let searched: SearchedContainer
+  private let audit: Audit
+  private let places: PlaceJudge
+  private let fingerprinter: Fingerprinter
+
+  init(searched: SearchedContainer, audit: Audit, places: PlaceJudge, fingerprinter: Fingerprinter) {
+    self.searched = searched
+    self.audit = audit
+    self.places = places
+    self.fingerprinter = fingerprinter
+  }
 
   func all() -> Outcome {
     var outcome = judge(searched.results)
@@ -69,7 +77,7 @@ struct LeakJudge {
       let kinds = seen.filter { !$0.isWeak }.compactMap(seed).map(\.kind)
       return seen + keychain(item).brokenRules(holding: kinds).map { Sighting(subject: .rule($0), trail: [item.step]) }
     }
-    let needsLook = wantsDetected && result.remarks.snapshot == .showsSomething
+    let needsLook = wantsDetected && result.summary.snapshot == .showsSomething
     return needsLook && seen.allSatisfy { $0.seedIndex == nil }
       ? seen + [Sighting(subject: .rule(.snapshot), trail: [])] : seen
   }
@@ -114,7 +122,7 @@ struct LeakJudge {
   }
 
   private func thumbnail(of result: StoreResult) -> Thumbnail? {
-    guard audit.reveals, result.remarks.snapshot == .showsSomething,
+    guard audit.reveals, result.summary.snapshot == .showsSomething,
       let png = try? searched.listing.files[result.path]?.picture().png(longestSide: 480)
     else { return nil }
     return Thumbnail(base64: Base64.encode(png))

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSupport
@@ -14,9 +15,9 @@ extension PlaceFacts {
 
   /// Adds what the search of a store learnt about it, and what the start of its file shows.
   mutating func add(_ result: StoreResult, entry: Entry?) {
-    traits = result.remarks.format?.traits ?? []
+    traits = result.summary.format?.traits ?? []
     key = result.key
-    if result.remarks.snapshot != nil {
+    if result.summary.snapshot != nil {
       content = .snapshot
     } else if let head = try? entry?.head(512) {
       withExtendedLifetime(head) {

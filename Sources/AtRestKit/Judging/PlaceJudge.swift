@@ -1,9 +1,10 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
 
 /// Gathers the facts about the places of one container, and says which tests something unseen there would fail.
-struct PlaceJudge {
+final class PlaceJudge {
   let exposures: ExposureJudge
   private let searched: SearchedContainer
   private let isSignedOut: Bool

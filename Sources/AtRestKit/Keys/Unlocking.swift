@@ -12,7 +12,7 @@ struct Unlocking {
   func unlock(_ containers: inout [SearchedContainer]) {
     let locked = containers.indices.flatMap { owner in
       containers[owner].results.enumerated().compactMap { index, result in
-        result.remarks.lock.map { (owner: owner, index: index, lock: $0) }
+        result.summary.lock.map { (owner: owner, index: index, lock: $0) }
       }
     }
     // A key that lies in several containers is reported in the one whose store it opens.

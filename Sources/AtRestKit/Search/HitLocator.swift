@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSupport

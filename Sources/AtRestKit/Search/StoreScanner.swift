@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestReading
@@ -9,7 +10,7 @@ struct StoreResult: Sendable {
   let path: String
   var hits: HitCollector.Result
   var problems: [ReadProblem] = []
-  var remarks = StoreRemarks()
+  var summary = StoreSummary()
   var keychainItem: KeychainItem?
   /// Where the key that opened it came from.
   var key: PlaceFacts.Key?
@@ -18,7 +19,7 @@ struct StoreResult: Sendable {
 
   var isEmpty: Bool {
     hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty
-      && problems.isEmpty && remarks.format == nil
+      && problems.isEmpty && summary.format == nil
   }
 }
 
@@ -39,7 +40,7 @@ final class StoreScanner {
   /// Tries the keys if the store turns out to be encrypted.
   func scan(_ store: Store, keys: [DecryptionKey]) -> StoreResult {
     let result = scan(store, key: nil)
-    guard let key = result.remarks.lock?.key(among: keys) else { return result }
+    guard let key = result.summary.lock?.key(among: keys) else { return result }
     var opened = scan(store, key: key)
     opened.key = .given
     return opened
@@ -52,7 +53,7 @@ final class StoreScanner {
       let leading = registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems, remarks: walker.remarks)
+    return StoreResult(path: store.path, hits: hits, problems: problems, summary: walker.summary)
   }
 
   /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.
@@ -108,7 +109,7 @@ final class StoreScanner {
       if item.isDeleted { hits.sightings[index].isDeleted = true }
     }
     var result = StoreResult(path: path, hits: hits, problems: problems, keychainItem: item)
-    result.remarks.format = Format("keychain item")
+    result.summary.format = Format("keychain item")
     return result
   }
 

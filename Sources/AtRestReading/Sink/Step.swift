@@ -102,7 +102,7 @@ package struct OwnedStep: Hashable, Sendable {
 
   /// The step in words.
   package var text: String {
-    let remarks = [role == .key ? number.map { "row \($0)" } : nil, note.isEmpty ? nil : note].compactMap { $0 }
+    let summary = [role == .key ? number.map { "row \($0)" } : nil, note.isEmpty ? nil : note].compactMap { $0 }
     let subject =
       switch role {
       case .key, .part, .url: owner.isEmpty ? name : "\(owner).\(name)"
@@ -110,7 +110,7 @@ package struct OwnedStep: Hashable, Sendable {
       case .position: number.map { "\(name) \($0)" } ?? name
       case .layer, .encoding: format
       }
-    return remarks.isEmpty ? subject : "\(subject) (\(remarks.joined(separator: ", ")))"
+    return summary.isEmpty ? subject : "\(subject) (\(summary.joined(separator: ", ")))"
   }
 }
 

@@ -45,15 +45,15 @@ package struct FileWalker {
   /// if a key turns up that the lock accepts. `appearance` says what the file seems to be, as in "an encrypted Realm".
   package func key(for lock: StoreLock, appearance: String) -> StoreKey? {
     if isAtStore, let key = sink.store.key { return key }
-    if isAtStore { sink.store.remarks.lock = lock }
+    if isAtStore { sink.store.summary.lock = lock }
     let advice = isAtStore ? "--key-file" : "unpack it, then --key-file"
     sink.report(ReadError(.encrypted, "appears to be \(appearance) (\(advice))"))
     return nil
   }
 
   /// Records what a snapshot shows, if it is the store itself.
-  package func note(_ snapshot: StoreRemarks.Snapshot) {
-    if isAtStore { sink.store.remarks.snapshot = snapshot }
+  package func note(_ snapshot: StoreSummary.Snapshot) {
+    if isAtStore { sink.store.summary.snapshot = snapshot }
   }
 
   func read(_ store: Store, isOnDisk: Bool) throws {

@@ -7,7 +7,7 @@ package struct ReadProblem: Sendable {
 }
 
 /// What a walk learnt about its store, besides values and problems.
-package struct StoreRemarks: Sendable {
+package struct StoreSummary: Sendable {
   package enum Snapshot: Sendable {
     case blank, showsSomething
     /// It could not be decoded, which is a gap, so it is not known what it shows.
@@ -30,7 +30,7 @@ struct StoreState {
   private static let mostProblemsOfAKind = 5
 
   var key: StoreKey?
-  var remarks = StoreRemarks()
+  var summary = StoreSummary()
   private(set) var problems: [ReadProblem] = []
 
   mutating func add(_ problem: ReadProblem) {

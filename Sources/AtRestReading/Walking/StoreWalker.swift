@@ -9,7 +9,7 @@ package struct StoreWalker {
   }
 
   /// About the store that was walked last.
-  package var remarks: StoreRemarks { sink.store.remarks }
+  package var summary: StoreSummary { sink.store.summary }
 
   /// Walks a store on a fresh budget, and returns what got in the way.
   package func walk(_ store: Store, key: StoreKey? = nil) -> [ReadProblem] {

@@ -43,7 +43,7 @@ struct ValueDecoder {
 
   /// Runs a reader one layer down, and returns whether it got to the end.
   func attempt(_ reader: any FormatReader, _ read: () throws -> Void) throws -> Bool {
-    if sink.cursor.isAtStart && sink.store.remarks.format == nil { sink.store.remarks.format = reader.format }
+    if sink.cursor.isAtStart && sink.store.summary.format == nil { sink.store.summary.format = reader.format }
     do {
       try sink.within(.layer, read)
       return true
@@ -66,9 +66,9 @@ struct ValueDecoder {
   }
 
   @inline(never) private func report(_ kind: UndecodedContent.Kind) {
-    if sink.cursor.isAtStart && sink.store.remarks.format == nil {
-      sink.store.remarks.format = Format(kind.name)
-      if kind.isSnapshot { sink.store.remarks.snapshot = .undecoded }
+    if sink.cursor.isAtStart && sink.store.summary.format == nil {
+      sink.store.summary.format = Format(kind.name)
+      if kind.isSnapshot { sink.store.summary.snapshot = .undecoded }
     }
     let state = kind.reason == .encrypted ? "not decrypted" : "not decoded"
     sink.report(ReadError(kind.reason, "\(kind.name): \(state), so only searched as raw bytes"))

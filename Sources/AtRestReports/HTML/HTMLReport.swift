@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// One self-contained page. It is complete without its script, which only filters.

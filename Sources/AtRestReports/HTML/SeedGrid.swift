@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 
 /// The seeds against the kinds of place that they were found in.

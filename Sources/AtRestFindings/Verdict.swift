@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// What a report means for a build. The raw value is the exit code of the `atrest` command.
 public enum Verdict: Int32, Sendable {
   case clean = 0

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// How the findings of a report differ from an earlier one's, by fingerprint.
 public struct ReportDiff: Sendable, Hashable {
   /// Findings that the old report lacks, or whose exposure has got worse.

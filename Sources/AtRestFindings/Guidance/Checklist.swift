@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// The outcome of one storage test. Nothing passes for lack of evidence.
 public struct ChecklistItem: Sendable, Hashable {
   public enum Status: String, Sendable {

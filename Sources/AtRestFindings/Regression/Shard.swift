@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// One of several parts of a batch. Apps are split by a hash of their ids, and so in the same way on every machine.
 public struct Shard: Sendable, Hashable, Codable {
   /// From 1.

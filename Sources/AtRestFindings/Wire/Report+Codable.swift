@@ -1,3 +1,5 @@
+import AtRestModel
+
 // To and from the saved form. What a saved report does not say is read as the answer that proves least.
 
 extension Report: Codable {

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// A file that a test run wrote.
 public struct FileChange: Sendable, Hashable, Codable {
   public enum Kind: String, Sendable, Codable {

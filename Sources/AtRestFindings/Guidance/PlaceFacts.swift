@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// What is known about where a value lies. The rows of `PlaceKind.all` are tested against it.

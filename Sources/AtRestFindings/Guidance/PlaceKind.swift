@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// One kind of place: how it is known, and all that follows from it. A new concern is a new row of `all`.
 package struct PlaceKind: Sendable {
   package enum Effect: Sendable {

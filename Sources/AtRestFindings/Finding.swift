@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// One value in one place. Its text is already masked, unless the audit was asked to reveal values.
 public struct Finding: Sendable, Hashable {
   public enum State: String, Sendable, Codable {

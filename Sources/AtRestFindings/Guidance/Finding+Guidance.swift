@@ -1,3 +1,5 @@
+import AtRestModel
+
 extension Finding {
   private static let keyRules: Set = [Rule.keyBesideData.id, "private-key", "secret"]
   private static let databaseSteps: Set = ["sqlite", "realm", "leveldb", "mmkv", "hive", "couchbase"]

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// Something about a finding's place that makes it worse, or that changes how to fix it.
 ///
 /// It is an open set, so that a report from a later version can still be read.

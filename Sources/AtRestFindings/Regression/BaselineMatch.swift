@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// Which container of a report something is about. Unnamed apps, and two installs of one app, differ only in place.
 struct ContainerKey: Hashable {
   let input: String

@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// A finding that a team has decided to live with.
 public struct Acceptance: Sendable, Hashable {
   public var fingerprint: String

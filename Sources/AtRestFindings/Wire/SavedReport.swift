@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// A report as JSON has it, for writing and for reading. These names are a contract: add to them, but never rename or
 /// remove one. Only what a report makes no sense without is required, and names that are not here are passed over.
 struct SavedReport: Codable {

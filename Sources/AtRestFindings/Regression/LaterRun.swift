@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// Says whether a later run could have found what an earlier one did. Only then is a finding that has gone fixed.

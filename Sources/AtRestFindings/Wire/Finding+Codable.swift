@@ -1,3 +1,5 @@
+import AtRestModel
+
 extension Finding: Codable {
   public init(from decoder: any Decoder) throws { self.init(try SavedFinding(from: decoder)) }
   public func encode(to encoder: any Encoder) throws { try saved.encode(to: encoder) }

@@ -1,3 +1,5 @@
+import AtRestModel
+
 // Whether finding nothing means anything. Every report that says "pass" or "not stored" asks here.
 
 extension Report {

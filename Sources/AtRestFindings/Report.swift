@@ -1,3 +1,5 @@
+import AtRestModel
+
 /// The result of an audit. Its text is already masked, unless the audit was asked to reveal values.
 public struct Report: Sendable, Hashable {
   /// The version of the JSON form that this library writes.
@@ -38,60 +40,6 @@ public struct Report: Sendable, Hashable {
   }
 }
 
-/// A container, or a folder or file that is none.
-public struct ContainerSummary: Sendable, Hashable {
-  /// An open set, so that a report from a later version can still be read.
-  public struct Kind: RawRepresentable, Sendable, Hashable, Codable {
-    public let rawValue: String
-
-    public init(rawValue: String) {
-      self.rawValue = rawValue
-    }
-
-    public static let app = Kind(rawValue: "app")
-    public static let group = Kind(rawValue: "group")
-    public static let appExtension = Kind(rawValue: "extension")
-    /// The installed app itself.
-    public static let bundle = Kind(rawValue: "bundle")
-    public static let system = Kind(rawValue: "system")
-    /// The keychain items of one access group.
-    public static let keychain = Kind(rawValue: "keychain")
-    /// Files that are in no container.
-    public static let folder = Kind(rawValue: "folder")
-    public static let file = Kind(rawValue: "file")
-    /// The bytes of an archive or a dump that are in none of its files or items. Listed only if it has a finding or a gap.
-    public static let remainder = Kind(rawValue: "remainder")
-
-    /// Whether what it holds is one app's doing.
-    var belongsToApp: Bool { [.app, .group, .appExtension, .bundle].contains(self) }
-  }
-
-  /// The bundle or group identifier where it is known, else the folder's name.
-  public var id: String
-  public var input: String
-  /// Where the container is in the input. Empty if it is the input.
-  public var root: String
-  public var kind: Kind
-  public var files: Int
-  public var bytes: Int
-  /// How many files of each format were decoded. The others were searched as text or as raw bytes.
-  public var formats: [String: Int] = [:]
-  /// The id of the app that it is part of, or else its own.
-  public var app: String
-  /// What there was evidence for, which decides the checklist.
-  public var coverage: [Coverage] = []
-
-  package init(id: String, input: String, root: String, kind: Kind, files: Int, bytes: Int) {
-    self.id = id
-    app = id
-    self.input = input
-    self.root = root
-    self.kind = kind
-    self.files = files
-    self.bytes = bytes
-  }
-}
-
 /// What became of a seed.
 public struct SeedSummary: Sendable, Hashable, Codable {
   public var name: String
@@ -108,13 +56,6 @@ public struct SeedSummary: Sendable, Hashable, Codable {
     self.name = name
     self.kind = kind
     self.expected = expected
-  }
-}
-
-extension Array where Element: Hashable {
-  package var withoutRepeats: [Element] {
-    var seen = Set<Element>()
-    return filter { seen.insert($0).inserted }
   }
 }
 
