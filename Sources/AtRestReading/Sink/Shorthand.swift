@@ -10,7 +10,9 @@ extension ValueSink {
     try decoded(as: .text) { encoding.transcode(bytes, into: $0) }
   }
 
-  package func integer(_ number: some BinaryInteger) throws {
+  @_specialize(where Number == Int64)
+  @_specialize(where Number == UInt64)
+  package func integer<Number: BinaryInteger>(_ number: Number) throws {
     guard wants.numbers else { return }
     try (Int(exactly: number)?.description ?? String(number)).withBytes { try visit(Value($0, .number)) }
   }

@@ -2,7 +2,7 @@ import AtRestSupport
 
 /// One step of the trail from a file to a value. It borrows its text, so it is cheap to push for every value.
 package struct Step: Sendable {
-  package enum Role: UInt8, Sendable {
+  package enum Role: Sendable {
     /// A dictionary key, column, property or header, which detectors read as the value's name. Shown as `name`.
     case key
     /// A named part that is not the value's name: an archive member, "request body". Shown as `name`.

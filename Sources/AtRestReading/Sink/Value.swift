@@ -2,7 +2,8 @@ import AtRestSupport
 
 /// Borrowed bytes that a reader found, at the place that the trail names.
 package struct Value {
-  package enum Kind: UInt8, Sendable {
+  // Without a raw type, since other modules would compare its cases through a generic call.
+  package enum Kind: Sendable {
     /// Known to be text, in UTF-8.
     case text
     /// Anything: text or binary, to be told by content.
@@ -16,7 +17,7 @@ package struct Value {
     /// An id that a reader wrote out in hex digits, which are not the encoding of anything.
     case id
 
-    var isDecodable: Bool { self != .number && self != .ocr && self != .id }
+    @inline(__always) var isDecodable: Bool { self != .number && self != .ocr && self != .id }
   }
 
   /// Where bytes lie in a file or in a stream that comes in pieces.
