@@ -10,7 +10,6 @@ class Atrest < Formula
   depends_on "pkgconf" => :build
   depends_on "jpeg-turbo"
   depends_on "libarchive"
-  depends_on "libdeflate"
   depends_on "libplist"
   depends_on "libpng"
   depends_on "lz4"

@@ -24,6 +24,8 @@ enum SmartPunctuation {
   /// The value first, and then its other spellings: a few as a rule, and never more than 73 in all.
   static func spellings(of value: String) -> [String] {
     let typed = typed(value)
+    let isPunctuated = typed.contains { $0 == "\"" || $0 == "'" } || typed.contains("--") || typed.contains("...")
+    guard isPunctuated else { return [value] }
     var spellings = [value]
     // Whoever sees a long dash may type one hyphen for it.
     let dashes = ["--", "—", "–"] + (value.contains { $0 == "—" || $0 == "–" } ? ["-"] : [])

@@ -11,17 +11,7 @@ extension DeflateReader {
   var format: Format { Format(Self.layer.description) }
 
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws {
-    if Self.framing == .gzip, try readWhole(bytes, with: sink) { return }
     try read(inflating: InflatingStream(Self.framing, borrowing: bytes), with: sink)
-  }
-
-  private func readWhole(_ bytes: Bytes, with sink: ValueSink) throws -> Bool {
-    try sink.memory.withBuffer { content in
-      guard sink.memory.wholeInflater.inflate(gzip: bytes, into: content) else { return false }
-      try sink.budget.spend(decoded: content.count)
-      try sink.at(.layer(Self.layer)) { try sink.data(content.bytes) }
-      return true
-    }
   }
 
   func read(_ stream: any ByteStream, with sink: ValueSink) throws {

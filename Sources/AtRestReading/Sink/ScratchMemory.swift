@@ -12,7 +12,6 @@ package final class ScratchMemory {
   package let limit: Int
   /// Where a short encoded run is decoded to see whether it is worth a visit.
   let trialBuffer = ByteBuffer()
-  private(set) lazy var wholeInflater = WholeInflater()
   private(set) var largeBytesHeld = 0
 
   private let largeBuffers: NSLock

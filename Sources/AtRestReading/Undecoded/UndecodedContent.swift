@@ -13,11 +13,14 @@ final class UndecodedContent: Sendable {
   private let includesEveryPicture: Bool
   /// Refuses nearly every value with one look-up.
   private let isFirstByteOfMagic: [Bool]
+  private let formatsByFirstByte: [[UndecodedFormat]]
 
   init(includesEveryPicture: Bool) {
     self.includesEveryPicture = includesEveryPicture
-    let firstBytes = Set(UndecodedFormat.all.flatMap(\.magics).map { $0[0] })
-    isFirstByteOfMagic = (0...UInt8.max).map(firstBytes.contains)
+    formatsByFirstByte = (0...UInt8.max).map { byte in
+      UndecodedFormat.all.filter { format in format.magics.contains { $0[0] == byte } }
+    }
+    isFirstByteOfMagic = formatsByFirstByte.map { !$0.isEmpty }
   }
 
   /// `store` is there only if the bytes are a file, or its start.
@@ -27,8 +30,7 @@ final class UndecodedContent: Sendable {
   }
 
   private func format(of bytes: Bytes, isGuess: Bool) -> Kind? {
-    guard isFirstByteOfMagic[Int(bytes[0])] else { return nil }
-    let format = UndecodedFormat.all.first { $0.matches(bytes, isGuess: isGuess) }
+    let format = formatsByFirstByte[Int(bytes[0])].first { $0.matches(bytes, isGuess: isGuess) }
     return format.map { Kind(name: $0.name, reason: $0.reason) }
   }
 
