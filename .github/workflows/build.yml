@@ -32,7 +32,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: Scripts/install-dependencies astcenc nodejs
+      - run: Scripts/install-dependencies astcenc libsnappy1v5 nodejs
       - run: Scripts/test
       - run: Scripts/package
       - run: Scripts/test-packages
