@@ -3,6 +3,6 @@ package protocol BitmapFile {
   var width: Int { get }
   var height: Int { get }
 
-  /// Red, green, blue and alpha, row by row.
-  func pixels() throws(CodecError) -> [UInt8]
+  /// Red, green, blue and alpha, row by row. `warn` is told of a flaw that may have cost some of them.
+  func pixels(warn: (String) -> Void) throws(CodecError) -> [UInt8]
 }

@@ -22,16 +22,19 @@ package struct JPEG: BitmapFile {
     self.file = file
   }
 
-  package func pixels() throws(CodecError) -> [UInt8] {
+  package func pixels(warn: (String) -> Void) throws(CodecError) -> [UInt8] {
     var pixels = [UInt8](repeating: 0, count: try RGBA.byteCount(width: width, height: height))
     guard let decoder = tjInitDecompress() else { throw CodecError(.limit, "no memory for a JPEG decoder") }
     defer { tjDestroy(decoder) }
     let format = isCMYK ? TJPF_CMYK : TJPF_RGBA
-    // Missing data is only a warning, after which the rest of the picture would be flat grey.
     let status = tjDecompress2(
-      decoder, file.pointer, UInt(file.count), &pixels, Int32(width), 0, Int32(height), format.rawValue,
-      TJFLAG_STOPONWARNING)
-    guard status == 0 else { throw .undecodablePixels(String(cString: tjGetErrorStr2(decoder))) }
+      decoder, file.pointer, UInt(file.count), &pixels, Int32(width), 0, Int32(height), format.rawValue, 0)
+    if status != 0 {
+      let cause = String(cString: tjGetErrorStr2(decoder))
+      guard tjGetErrorCode(decoder) == TJERR_WARNING.rawValue else { throw .undecodablePixels(cause) }
+      // Only the first warning is told, so a harmless one may hide missing data.
+      warn(cause)
+    }
     if isCMYK { Self.convertFromCMYK(&pixels) }
     return pixels
   }

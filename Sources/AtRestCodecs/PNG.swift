@@ -13,7 +13,7 @@ package struct PNG: BitmapFile {
     chunks = try PNGChunks(file)
   }
 
-  package func pixels() throws(CodecError) -> [UInt8] {
+  package func pixels(warn: (String) -> Void) throws(CodecError) -> [UInt8] {
     let byteCount = try RGBA.byteCount(width: width, height: height)
     let file = try chunks.plainFile()
     if chunks.has16BitSamples {

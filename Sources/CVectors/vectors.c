@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// The loader picks the widest version that the processor can run.
-#if defined(__x86_64__) && defined(__linux__)
+// The loader picks the widest version that the processor can run. It does so before ThreadSanitizer has started.
+#if defined(__x86_64__) && defined(__linux__) && !__has_feature(thread_sanitizer)
 #define WIDEST __attribute__((target_clones("avx512bw", "avx2", "default")))
 #else
 #define WIDEST

@@ -18,7 +18,7 @@ import Testing
     return [signature, first, header, extra, chunk("IDAT", data), chunk("IEND", [])].flatMap { $0 }
   }
 
-  private func pixels(of file: [UInt8]) throws -> [UInt8] { try file.withBytes { try PNG($0).pixels() } }
+  private func pixels(of file: [UInt8]) throws -> [UInt8] { try file.withBytes { try PNG($0).pixels { _ in } } }
 
   @Test func readsGrey() throws {
     let grey = file(colourType: 0, data: [0, 10, 200].deflated(.zlib))

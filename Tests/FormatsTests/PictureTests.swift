@@ -43,6 +43,13 @@ import Testing
     #expect(record(picture).locations(of: email) == Self.firstLine)
   }
 
+  @Test func aJPEGWithAFlawIsReadAndIsAGap() throws {
+    let picture = try render(PDFFixture.text([email]), as: "-jpeg")
+    let recording = record(picture.dropLast(2) + [UInt8](repeating: 1, count: 32) + picture.suffix(2))
+    #expect(recording.locations(of: email) == Self.firstLine)
+    #expect(recording.gapReasons == [.damaged])
+  }
+
   @Test func readsDarkMode() throws {
     let picture = try render("0.1 g 0 0 300 120 re f 0.9 g " + PDFFixture.text([email]))
     #expect(record(picture).locations(of: email) == Self.firstLine)

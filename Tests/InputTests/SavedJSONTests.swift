@@ -45,6 +45,8 @@ import Testing
     ("[\"Zq9\"\n2]", "line 2: more follows a JSON value without a comma"), ("{\n'a': Zq9}", "line 2: not JSON"),
     ("[\n\"Zq9\\q\"]", "line 2: text holds a tab or a broken escape"), ("[\"\\ud83d\"]", "broken escape"),
     ("{\"Zq9\\q\": 1}", "broken escape"), ("[1,", "a bracket"), ("[1,\n\"Zq9\n]", "line 2: not JSON"),
+    ("{\"s\": [\n{\"a\": 1},\n{\"b\": \"Zq9\" \"c\": 2}]}", "line 3: more follows"),
+    ("{\n\"a\": [],\n\"b\" /* , */ \"Zq9\"}", "line 3: more follows"),
     ("[1]\n[2]", "more follows"), ("", "empty"), (String(repeating: "[", count: 9999), "a bracket"),
     (String(repeating: "[", count: 99) + String(repeating: "]", count: 99), "too deeply"),
   ])

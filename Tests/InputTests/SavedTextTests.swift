@@ -31,6 +31,13 @@ import Testing
     #expect(contents.warnings[0].hasPrefix("f, line 2: not UTF-8, so read as Windows-1252"))
   }
 
+  @Test(arguments: ["\n", "\r\n", "\r"]) func oneWindows1252LineLeavesTheOthersAlone(lineEnd: String) throws {
+    let bytes = Array("\u{FEFF}first-value\(lineEnd)Pässwörd€-99\(lineEnd)noir-caf".utf8) + [0xE9]
+    let contents = try SeedFile.parse(bytes, fileName: "f")
+    #expect(contents.seeds.map(\.value) == ["first-value", "Pässwörd€-99", "noir-café"])
+    #expect(contents.warnings.map { $0.prefix(20) } == ["f, line 3: not UTF-8"])
+  }
+
   @Test(arguments: ["PK\u{3}\u{4}abc", "{\\rtf1 abc}", "%PDF-1.4", "abc\u{1}def", "abcdefgh\0j"])
   func refusesWhatIsNotText(content: String) {
     #expect(throws: AuditError.self) { try lines(Array(content.utf8)) }

@@ -106,7 +106,7 @@ import Testing
   @Test(arguments: [
     (#"{"path": "b", "protection": 1"#, "a record is cut short"),
     (#"th": "b", "protection": 1}"#, "a record is cut short"),
-    (#"{"path": "b" "protection": 1}"#, "the JSON that starts here lacks a comma"),
+    (#"{"path": "b" "protection": 1}"#, "more follows a JSON value without a comma"),
     (#"{"path": "b", "protection": "strong"}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "protection": 11}"#, #""protection" is not a protection class"#),
     (#"{"path": "b", "excludedFromBackup": "maybe"}"#, #""excludedFromBackup" is neither"#),

@@ -13,15 +13,12 @@ package enum SeedFile {
   /// Values without a name are called `seed-N`, counting from `firstNumber`.
   package static func parse(_ bytes: [UInt8], fileName: String, firstNumber: Int = 1) throws -> Contents {
     try SavedText.refuseDocument(bytes, name: fileName)
-    let unicode = SavedText.unicode(bytes)
-    guard let text = unicode ?? String(bytes: bytes, encoding: .windowsCP1252), !text.utf8.contains(0) else {
-      throw SavedText.encodingError(name: fileName)
-    }
+    let (text, windowsLines) = try decode(bytes, fileName: fileName)
     let file = try SavedText(text: text, name: fileName).withoutCodeFence
     let collector = SeedCollector(file, firstNumber: firstNumber)
-    for line in file.lines where unicode == nil && !line.text.allSatisfy(\.isASCII) {
+    for line in windowsLines {
       collector.warn(
-        line: line.number, "not UTF-8, so read as Windows-1252. Save the file as UTF-8 to be sure of accented letters.")
+        line: line, "not UTF-8, so read as Windows-1252. Save the file as UTF-8 to be sure of accented letters.")
     }
     let hint = Hint(fileName: fileName)
     try refuseMarkup(file)
@@ -37,6 +34,24 @@ package enum SeedFile {
       try ListSeeds(collector).read(hint: hint)
     }
     return try collector.finish()
+  }
+
+  /// Line by line, so that one line from another editor does not garble the others.
+  private static func decode(_ bytes: [UInt8], fileName: String) throws -> (text: String, windowsLines: [Int]) {
+    guard !SavedText.hasUTF16Mark(bytes) else { return (try SavedText.decode(bytes, name: fileName), []) }
+    let lines = Array(bytes.trimmingPrefix("\u{FEFF}".utf8)).replacing([0x0D, 0x0A], with: [0x0A])
+      .split(omittingEmptySubsequences: false) { $0 == 0x0A || $0 == 0x0D }
+    var texts: [String] = []
+    var windowsLines: [Int] = []
+    for (number, line) in zip(1..., lines) {
+      let unicode = SavedText.unicode(Array(line))
+      guard let text = unicode ?? String(bytes: line, encoding: .windowsCP1252), !line.contains(0) else {
+        throw SavedText.encodingError(name: fileName)
+      }
+      texts.append(text)
+      if unicode == nil { windowsLines.append(number) }
+    }
+    return (texts.joined(separator: "\n"), windowsLines)
   }
 
   /// Its lines would pass for a list of values, none of which an app stores.

@@ -39,9 +39,9 @@ package struct SavedJSON: Equatable, Sendable {
       return try SavedJSON(decoded, spellings: &unread, in: file)
     }
     // Foundation does not say where it stopped, so the commonest slip is looked for.
-    for (line, next) in zip(lines, lines.dropFirst())
-    where line.text.contains(/["\]}0-9]\s*$/) && next.text.starts(with: /\s*["\[{0-9]/) {
-      throw file.error(line: next.number, "more follows a JSON value without a comma. Add one, or remove the rest.")
+    if let next = spellings.first(where: \.lacksSeparator) {
+      throw file.error(
+        line: next.line, "more follows a JSON value without a comma or a colon. Add one, or remove the rest.")
     }
     throw file.error(
       line: first.line, "the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it.")
@@ -81,6 +81,8 @@ private struct Spelling {
 
   let line: Int
   let text: String
+  /// It follows a key or a value, with no comma or colon between them.
+  let lacksSeparator: Bool
 
   /// The lines as strict JSON, and the spellings in it.
   static func separate(_ lines: [SavedText.Line]) -> (json: String, spellings: [Spelling]) {
@@ -89,10 +91,17 @@ private struct Spelling {
     var json = units
     var spellings: [Spelling] = []
     var lineIndex = 0
+    var previousEnd = 0
     for match in pattern.matches(in: typed, range: NSRange(location: 0, length: units.count)) {
       let range = match.range.lowerBound..<match.range.upperBound
       if match.range(at: 1).location == NSNotFound {
-        spellings.append(Spelling(line: lines[lineIndex].number, text: String(decoding: units[range], as: UTF16.self)))
+        let mark = json[previousEnd..<range.lowerBound].last { $0 != 0x20 && $0 != 0x09 }
+        let isFirstInside = mark == nil && (spellings.last?.opens ?? true)
+        spellings.append(
+          Spelling(
+            line: lines[lineIndex].number, text: String(decoding: units[range], as: UTF16.self),
+            lacksSeparator: !isFirstInside && mark != 0x2C && mark != 0x3A))
+        previousEnd = range.upperBound
       } else {
         lineIndex += units[range].count { $0 == 0x0A }
         json.replaceSubrange(range, with: repeatElement(0x20, count: range.count))
@@ -101,9 +110,10 @@ private struct Spelling {
     return (String(decoding: json, as: UTF16.self), spellings)
   }
 
+  private var opens: Bool { text == "[" || text == "{" }
   private var isString: Bool { text.utf8.count > 1 && text.utf8.first == 0x22 && text.utf8.last == 0x22 }
   var isNumber: Bool { "-0123456789".contains(text.prefix(1)) && Double(text) != nil }
-  var isStray: Bool { !isString && !["[", "{", "true", "false", "null"].contains(text) && !isNumber }
+  var isStray: Bool { !isString && !opens && !["true", "false", "null"].contains(text) && !isNumber }
 }
 
 private enum Decoded: Decodable {

@@ -48,7 +48,7 @@ package struct SavedText: Sendable {
   }
 
   package static func encodingError(name: String) -> AuditError {
-    AuditError("\(name): the file is neither UTF-8 nor UTF-16 with a byte-order mark. Save it as UTF-8 text.")
+    AuditError("\(name): the file is neither valid UTF-8 nor valid UTF-16 with a byte-order mark. Save it as UTF-8.")
   }
 
   package init(_ bytes: [UInt8], name: String, firstLine: Int = 1) throws {

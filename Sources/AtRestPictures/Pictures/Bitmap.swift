@@ -19,5 +19,10 @@ struct Bitmap {
     size = try PictureSize(width: file.width, height: file.height)
   }
 
-  func decode() throws -> Picture { Picture(size: size, pixels: try withReadErrors(file.pixels)) }
+  func decode(report: (ReadError) -> Void = { _ in }) throws -> Picture {
+    let pixels = try withReadErrors {
+      try file.pixels { report(.damaged("some of its pixels may be missing (\($0))")) }
+    }
+    return Picture(size: size, pixels: pixels)
+  }
 }

@@ -45,7 +45,7 @@ struct PictureReader: FormatReader {
     }
     guard Texture.hasSignature(file) else {
       let bitmap = try Bitmap(file)
-      return try page(size: bitmap.size, decode: bitmap.decode)
+      return try page(size: bitmap.size) { try bitmap.decode(report: sink.report) }
     }
     let texture = try Texture(file)
     return try page(size: texture.size) {
