@@ -131,7 +131,8 @@ final class AuditRun: Sendable {
     if audit.cancellation.isCancelled { return Outcome() }
     var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
     let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
-    for (index, searched) in (members + keyHolders).enumerated() {
+    let roles = CredentialRoles(in: members)
+    for (index, searched) in (members + keyHolders).map(roles.applied).enumerated() {
       var judged = concealers.withObject { concealer in
         let fingerprinter = Fingerprinter(concealer: concealer, seeds: audit.seeds, secrets: volatile)
         return ContainerJudge(searched, audit: audit, fingerprinter: fingerprinter).judge()

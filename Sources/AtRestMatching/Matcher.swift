@@ -10,6 +10,7 @@ package struct Match {
   package var form: Int?
   /// Whether it counts only as a whole value or a whole word.
   package var needsWordBoundaries = false
+  package var claim = Claim.firm
 }
 
 /// Every form of every seed and the anchors of every detector, compiled for one pass over the bytes.
@@ -85,7 +86,7 @@ package final class Matcher: Sendable {
     guard literal >= forms.count else { return confirm(form: literal, endingAt: end, in: bytes) }
     let (detector, length) = anchors[literal - forms.count]
     return compiled[detector].secret(near: end - length..<end, in: bytes, using: workspace)
-      .map { Match(target: seeds.count + detector, range: $0) }
+      .map { Match(target: seeds.count + detector, range: $0.range, claim: $0.claim) }
   }
 
   private func confirm(form index: Int, endingAt end: Int, in bytes: Bytes) -> Match? {

@@ -20,6 +20,20 @@ public struct Detector: Sendable, Hashable {
   package enum Shape: Sendable {
     case holdsAtSign
     case startsWithCountryAndDigits
+    case smallWords
+  }
+
+  /// What a built-in detector looks for, where that takes more than its expressions to decide.
+  package enum Kind: Sendable {
+    /// A token that may or may not sign anybody in.
+    case token
+    /// A token, or the raw bytes of a key.
+    case key
+    case cookie
+    case password
+    case recoveryPhrase
+    case pushToken
+    case address
   }
 
   /// A value, and the name that it is stored under.
@@ -51,6 +65,7 @@ public struct Detector: Sendable, Hashable {
   public var value: String?
   public var check: Check?
   package var shape: Shape?
+  package var kind: Kind?
   public var examples: [Example]
   public var counterexamples: [Example]
 
@@ -77,6 +92,12 @@ public struct Detector: Sendable, Hashable {
   package func with(_ shape: Shape) -> Detector {
     var detector = self
     detector.shape = shape
+    return detector
+  }
+
+  package func finding(_ kind: Kind) -> Detector {
+    var detector = self
+    detector.kind = kind
     return detector
   }
 }

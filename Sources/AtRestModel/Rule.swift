@@ -15,6 +15,8 @@ public struct Rule: Sendable, Hashable {
     id: "stored-value", severity: nil, summary: "A test value is stored on the device")
   public static let keyBesideData = Rule(
     id: "key-beside-data", severity: .high, summary: "The key of an encrypted store is kept in a file of the same app")
+  public static let otherToken = Rule(
+    id: "other-token", severity: .info, summary: "A token or key that seems to sign nobody in")
   public static let snapshot = Rule(
     id: "snapshot", severity: .info, summary: "An app-switcher snapshot shows the app's screen, and needs a look")
   public static let keychainAlways = Rule(
@@ -30,5 +32,6 @@ public struct Rule: Sendable, Hashable {
   /// The rules that are not detectors.
   public static let builtIn = [
     storedValue, keyBesideData, snapshot, keychainAlways, keychainPassword, keychainMigrates, keychainLeftBehind,
+    otherToken,
   ]
 }

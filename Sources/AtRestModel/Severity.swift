@@ -8,4 +8,5 @@ public enum Severity: String, Sendable, Codable, CaseIterable, Comparable {
 
   /// One step worse, where there is one.
   package var raised: Severity { Self.allCases[min(rank + 1, Self.allCases.count - 1)] }
+  package var lowered: Severity { Self.allCases[max(rank - 1, 0)] }
 }

@@ -61,16 +61,36 @@ extension Bytes {
     prefix.count <= count && (0..<prefix.count).allSatisfy { self[$0].lowercased == prefix[$0].lowercased }
   }
 
+  package func equalsIgnoringCase(_ other: Bytes) -> Bool { count == other.count && startsIgnoringCase(with: other) }
+
+  package func endsIgnoringCase(with suffix: StaticString) -> Bool {
+    from(count - suffix.utf8CodeUnitCount).equalsIgnoringCase(Bytes(suffix))
+  }
+
+  /// Whether this is one of some names, in any letter case.
+  package func isOne(of names: [StaticString]) -> Bool { names.contains { equalsIgnoringCase(Bytes($0)) } }
+
+  /// Without the white space, quotes and `Optional(…)` that printing or saving has put around a value.
+  package var unwrapped: Bytes {
+    var text = trimmed
+    while text.starts(with: "Optional(") && text[text.count - 1] == ")" { text = text.slice(9, text.count - 1) }
+    let isQuoted = text.count >= 2 && (text[0] == "\"" || text[0] == "'") && text[text.count - 1] == text[0]
+    return isQuoted ? text.slice(1, text.count - 1) : text
+  }
+
   package var startsWithUUID: Bool {
     self[8] == "-"
       && (0..<36).allSatisfy { $0 == 8 || $0 == 13 || $0 == 18 || $0 == 23 ? self[$0] == "-" : self[$0].isHexDigit }
   }
 
-  /// The name in `name=`, `name: ` or `"name":"`, if free text has one just before `index`.
+  /// The name in `name=`, `"name":"` or `name: Optional("`, if free text has one just before `index`.
   package func nameAssigned(before index: Int) -> Bytes? {
     let text = slice(index - 64, index)
     let isPadding = { (byte: UInt8) in byte == " " || byte == "\"" || byte == "'" || byte == "\\" }
-    let sign = text.skipBack(from: text.count, while: isPadding) - 1
+    var sign = text.skipBack(from: text.count, while: isPadding) - 1
+    if text.upTo(sign + 1).endsIgnoringCase(with: "Optional(") {
+      sign = text.skipBack(from: sign - 8, while: isPadding) - 1
+    }
     guard text[sign] == "=" || text[sign] == ":" else { return nil }
     let end = text.skipBack(from: sign, while: isPadding)
     let start = text.skipBack(from: end) { $0.isAlphanumeric || $0 == "_" || $0 == "-" || $0 == "." }

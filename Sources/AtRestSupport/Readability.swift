@@ -21,14 +21,14 @@ extension Bytes {
   }
 
   /// Whether it is a word, or several, beyond the doubt that a piece of a random token would leave.
-  var readsAsWords: Bool {
+  package var readsAsWords: Bool {
     let (score, pairs) = readability
     let isShortWord = pairs >= 3 && score == Self.scoreOfUsualPair * pairs && !contains(where: \.isCapital)
     return isShortWord || (score >= 60 && score >= 6 * pairs)
   }
 
   /// Whether it is more likely random than words run together, as in `myKeyForAutoFillLogIn2`.
-  var readsAsNoise: Bool {
+  package var readsAsNoise: Bool {
     let (score, pairs) = readability
     // Random text seldom lacks digits, and a name that is full of acronyms often does.
     let mayBeAcronyms = hasBothCases && !contains(where: \.isDigit)

@@ -33,13 +33,22 @@ import Testing
       try found(in: #"{"password": "\#(secret.bytes.base64)"}"#.bytes) == ["medium stored-value password › base64"])
   }
 
-  @Test func saysWhetherAJWTHasExpired() throws {
+  @Test func statesTheExpiryOfAJWTWithoutJudgingIt() throws {
     let json = #"{"old": "\#(Self.jwt(#"{"exp":1700000000}"#))", "new": "\#(Self.jwt(#"{"exp":4102444800}"#))"}"#
     let findings = try audit(["tmp/a": json.bytes]).findings
-    #expect(
-      findings.map { "\($0.severity) \($0.detail ?? "")" } == [
-        "medium valid until 2100-01-01", "low expired on 2023-11-14",
-      ])
+    #expect(findings.map { "\($0.severity) \($0.detail ?? "")" } == ["medium expiry 2100-01-01", "medium expiry 2023-11-14"])
+  }
+
+  @Test func anEscapedSeedIsNotAlsoADetectedPassword() throws {
+    let seeds = [Seed(name: "password", value: "Bokume&ravito 7352!")]
+    let report = try audit(["tmp/a": "user=wren&password=Bokume%26ravito+7352%21".bytes], seeds: seeds)
+    #expect(report.findings.map(\.rule) == ["stored-value"])
+  }
+
+  @Test func chatIDsAreNoAddressesButStayMasked() throws {
+    let id = "14155550100@s.whatsapp.net"
+    let report = try audit(["tmp/\(id)/a": #"{"jid": "\#(id)", "memo": "\#(secret)"}"#.bytes])
+    #expect(report.findings.map { "\($0.rule) \($0.path)" } == ["stored-value tmp/‹email-address›/a"])
   }
 
   @Test func personalDataIsCountedPerPlaceAndStaysAtInfo() throws {

@@ -1,6 +1,5 @@
 import AtRestMatching
 import AtRestModel
-import Foundation
 import Testing
 
 @Suite struct DetectorExampleTests {
@@ -15,13 +14,5 @@ import Testing
       id: "x", summary: "", severity: .low, anchors: ["abc"], pattern: "abc\\d", examples: ["abcd"],
       counterexamples: ["abc1"])
     #expect(try detector.failedExamples() == ["example 1 does not match", "counterexample 1 matches"])
-  }
-
-  @Test func tellsWhetherAJWTHasExpired() {
-    // The payload is {"exp":1700000000}.
-    let token = "eyJhbGciOiJub25lIn0.eyJleHAiOjE3MDAwMDAwMDB9."
-    #expect(Detector.Check.expiry(ofJWT: token) == ("expired on 2023-11-14", true))
-    #expect(
-      Detector.Check.expiry(ofJWT: token, now: Date(timeIntervalSince1970: 0)) == ("valid until 2023-11-14", false))
   }
 }

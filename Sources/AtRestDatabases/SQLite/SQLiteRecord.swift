@@ -80,9 +80,8 @@ final class SQLiteRecord {
       return try atUnnamed(column, with: sink, body)
     }
     let row = rowID.map(Int.init) ?? Step.noNumber
-    var step = Step.key("sqlite", table.columnBytes[column], owner: table.nameBytes, row: row, note: note.text)
-    step.noteIdentifiesPlace = note.identifiesPlace
-    try sink.at(step, body)
+    let step = Step.key("sqlite", table.columnBytes[column], owner: table.nameBytes, row: row, note: note.text)
+    try sink.at(note.identifiesPlace ? step.identifiedByNote(true) : step, body)
   }
 
   private func atUnnamed(_ column: Int, with sink: ValueSink, _ body: () throws -> Void) throws {

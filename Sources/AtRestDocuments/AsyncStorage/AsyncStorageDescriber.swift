@@ -7,16 +7,25 @@ import Foundation
 struct AsyncStorageDescriber: FileDescriber {
   private static let lengthOfName = 32
 
+  private struct Keys: Sendable {
+    let byDigest: [String: String]
+  }
+
   func leadingSteps(for store: Store) -> [OwnedStep]? {
+    key(of: store).map { [OwnedStep(format: "async-storage", role: .key, name: $0)] }
+  }
+
+  func key(of store: Store) -> String? {
     let name = store.main.name
     guard name.utf8.count == Self.lengthOfName, name.utf8.allSatisfy({ $0.isHexDigit }),
-      let manifest = store.neighbours[store.path.parentPath.appendingPath("manifest.json")],
-      // A manifest that cannot be read is listed as a gap of its own.
-      let keys = try? keys(in: manifest)
+      let manifest = store.neighbours[store.path.parentPath.appendingPath("manifest.json")]
     else { return nil }
-    let digest = name.lowercased()
-    return keys.first { Hex.encode(Digest.md5.hash($0)) == digest }
-      .map { [OwnedStep(format: "async-storage", role: .key, name: $0)] }
+    let known = store.neighbours.cache.value(named: manifest.path) {
+      // A manifest that cannot be read is listed as a gap of its own.
+      let keys = (try? keys(in: manifest)) ?? []
+      return Keys(byDigest: Dictionary(keys.map { (Hex.encode(Digest.md5.hash($0)), $0) }, uniquingKeysWith: min))
+    }
+    return known.byDigest[name.lowercased()]
   }
 
   private func keys(in manifest: Entry) throws -> [String] {

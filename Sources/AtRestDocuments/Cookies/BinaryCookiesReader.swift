@@ -48,7 +48,9 @@ struct BinaryCookiesReader: FormatReader {
     }
     try sink.at(.part("cookies", cookie.domain)) {
       try handOver(cookie.domain, as: "domain")
-      try sink.entry(.key("cookies", cookie.name)) { try sink.text(cookie.value) }
+      try sink.entry(.key("cookies", cookie.name)) {
+        try sink.within(cookie.facts) { try sink.text(cookie.value) }
+      }
       // As a part, so that a detector does not take the path of a cookie called `token` for a token.
       try sink.at(.part("cookies", cookie.name)) {
         try handOver(cookie.path, as: "path")
@@ -63,10 +65,14 @@ struct BinaryCookiesReader: FormatReader {
 /// The strings of one cookie. They may lie in any order, each ended by a NUL.
 private struct CookieRecord {
   private static let headerSize = 56
+  private static let httpOnlyFlag: UInt32 = 4
+  /// Its dates count from 2001.
+  private static let epoch = 978_307_200.0
 
   let domain, name, path, value, comment, commentURL: Bytes
   /// Whatever follows the last string.
   let properties: Bytes
+  private(set) var facts: Cookie
 
   init(_ record: Bytes) throws {
     guard record.count >= Self.headerSize else { throw ReadError.damaged("a cookie is cut short") }
@@ -84,5 +90,13 @@ private struct CookieRecord {
     // The meaning of this field is uncertain, so a strange offset in it is no damage.
     commentURL = (try? string(offsetAt: 36)) ?? .empty
     properties = record.from(endOfStrings)
+
+    let expiry = Double(bitPattern: record.littleEndian(UInt64.self, at: 40))
+    let creation = Double(bitPattern: record.littleEndian(UInt64.self, at: 48))
+    facts = Cookie(name: name)
+    facts.domain = domain
+    facts.isHTTPOnly = record.littleEndian(UInt32.self, at: 8) & Self.httpOnlyFlag != 0
+    if expiry > 0 { facts.expiry = Self.epoch + expiry }
+    if expiry > creation && creation > 0 { facts.lifetime = expiry - creation }
   }
 }

@@ -115,10 +115,3 @@ struct MarkupAttributes: Sequence, IteratorProtocol {
     return (name, text.slice(first + 1, end))
   }
 }
-
-extension Bytes {
-  func equalsIgnoringCase(_ other: Bytes) -> Bool { count == other.count && startsIgnoringCase(with: other) }
-
-  /// Whether this is one of some names, in any letter case.
-  func isOne(of names: [StaticString]) -> Bool { names.contains { equalsIgnoringCase(Bytes($0)) } }
-}

@@ -47,7 +47,7 @@ extension PlistWalker {
         // Marked here, to spare the search for unreferenced objects a look at it.
         if !owner.isEmpty, let description = archive.resolve(value) { claim(description) }
       } else if !name.starts(with: "NS") {
-        try walkEntry(key, value, position: position, owner: owner)
+        try walkEntry(key, value, position: position, owner: owner, among: Members(keys: object, values: object))
       } else if Self.holdsWrappedValue(name) {
         try walk(value)
       } else if name.equals("NS.uuidbytes"), let uuid = value.data, uuid.count == 16 {
@@ -76,8 +76,11 @@ extension PlistWalker {
 
   private mutating func walk(_ collection: ArchivedCollection, in archive: KeyedArchive) throws {
     if let values = collection.values, claim(values) {
+      let members = collection.keys.map { Members(keys: $0, values: values) }
+      if members == nil { try walkAsWords(values) }
       for position in 0..<values.count {
-        try walkMember(values.child(position), key: collection.keys?[position], position: position, in: archive)
+        try walkMember(
+          values.child(position), key: collection.keys?[position], position: position, among: members, in: archive)
       }
     }
     guard !collection.numberedValues.isEmpty else { return }
@@ -86,13 +89,15 @@ extension PlistWalker {
     }
   }
 
-  private mutating func walkMember(_ value: Node, key: Node?, position: Int, in archive: KeyedArchive) throws {
+  private mutating func walkMember(
+    _ value: Node, key: Node?, position: Int, among members: Members? = nil, in archive: KeyedArchive
+  ) throws {
     guard var key = key.flatMap(archive.resolve) else { return try walkElement(value, position: position) }
     if key.count <= 2, let wrapped = key["NS.string"].flatMap(archive.resolve), wrapped.kind == .string {
       claim(key)
       key = wrapped
     }
-    try walkEntry(key, value, position: position)
+    try walkEntry(key, value, position: position, among: members)
   }
 }
 

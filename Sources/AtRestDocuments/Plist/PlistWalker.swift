@@ -6,6 +6,16 @@ import Foundation
 struct PlistWalker {
   typealias Node = BinaryPlist.Node
 
+  /// The entries of a dictionary, which an archive keeps in two arrays.
+  struct Members {
+    let keys: Node
+    let values: Node
+
+    func value(at position: Int) -> Node {
+      values.kind == .dictionary ? values.value(at: position) : values.child(position)
+    }
+  }
+
   /// A container below this is put off and walked from the top, so that a long chain needs no long trail.
   private static let deepest = 64
   /// A string or data up to this size is handed over at every place that refers to it.
@@ -109,18 +119,45 @@ struct PlistWalker {
     if node.count >= 2, node.child(0).narrowText[0] == "$", let archive = KeyedArchive(node) {
       return try walk(archive, in: node)
     }
-    for position in 0..<node.count { try walkEntry(node.child(position), node.value(at: position), position: position) }
+    for position in 0..<node.count {
+      try walkEntry(
+        node.child(position), node.value(at: position), position: position, among: Members(keys: node, values: node))
+    }
   }
 
   mutating func walkElements(of node: Node) throws {
+    try walkAsWords(node)
     for position in 0..<node.count { try walkElement(node.child(position), position: position) }
+  }
+
+  func walkAsWords(_ list: Node) throws {
+    guard WordList.counts.contains(list.count), WordList.isWord(text(of: list.child(0))) else { return }
+    var positions = (0..<list.count).makeIterator()
+    try WordList.read(with: sink) { positions.next().map { text(of: list.child($0)) } }
+  }
+
+  /// Empty for anything but a string that needs no transcoding, or a flag.
+  private func text(of node: Node) -> Bytes {
+    let node = archive?.resolve(node) ?? node
+    return node.bool.map { Bytes($0 ? "true" : "false") } ?? node.narrowText
+  }
+
+  private func siblings(in members: Members) -> Siblings {
+    var siblings = Siblings()
+    guard members.values.count <= Siblings.mostMembers else { return siblings }
+    for position in 0..<min(members.keys.count, members.values.count) {
+      siblings.add(text(of: members.keys.child(position)), text(of: members.value(at: position)))
+    }
+    return siblings
   }
 
   mutating func walkElement(_ node: Node, position: Int) throws {
     try sink.at(.index(format, position)) { try walk(node) }
   }
 
-  mutating func walkEntry(_ key: Node, _ value: Node, position: Int, owner: Bytes = .empty) throws {
+  mutating func walkEntry(
+    _ key: Node, _ value: Node, position: Int, owner: Bytes = .empty, among members: Members? = nil
+  ) throws {
     guard key.kind == .string else {
       // An archived dictionary may have numbers or objects as keys.
       return try sink.at(.index(format, position)) {
@@ -130,6 +167,9 @@ struct PlistWalker {
     }
     let isHandedOver = claim(key) || affordsRepeating(key)
     let stored = isHandedOver ? key.payload : key.payload.upTo(128)
+    if Siblings.mayExplain(stored), let members {
+      return try siblings(in: members).entry(.key(format, stored, owner: owner), with: sink) { _ in try walk(value) }
+    }
     guard key.isWide else { return try walk(value, at: .key(format, stored, owner: owner), withName: isHandedOver) }
     try sink.memory.withBuffer { name in
       ForeignEncoding.utf16BigEndian.transcode(stored, into: name)

@@ -38,7 +38,7 @@ extension Report {
 extension Finding {
   fileprivate func isWorse(than old: Finding) -> Bool {
     if wasMisrated(in: old) { return false }
-    if severity > old.severity { return true }
+    if severity > old.severity && !wasRatedByDate(in: old) { return true }
     if backup.status == .included && old.backup.status != .included { return true }
     if fileSharing == true && old.fileSharing != true { return true }
     if protection.class != .unknown && protection.strength < old.protection.strength { return true }
@@ -52,6 +52,11 @@ extension Finding {
   /// Release 0.1.0 took live data that spans values for deleted, so its entry says nothing of how exposed that was.
   private func wasMisrated(in old: Finding) -> Bool {
     old.fingerprintVersion == 1 && old.state == .deleted && trail.contains { $0.format == "live-span" }
+  }
+
+  /// Release 0.1.0 took one step off a token that had expired.
+  private func wasRatedByDate(in old: Finding) -> Bool {
+    old.fingerprintVersion == 1 && old.detail?.hasPrefix("expired on") == true && severity == old.severity.raised
   }
 
   /// Release 0.1.0 called a finding a hash although some of its copies, live or deleted, were plain.

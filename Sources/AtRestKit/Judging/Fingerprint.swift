@@ -25,6 +25,9 @@ final class Fingerprinter {
     case first, second
   }
 
+  /// The formats of steps that the first version's readers did not take.
+  private static let laterSteps: Set = ["cookie"]
+
   private let concealer: Concealer
   private let seeds: [Seed]
   /// The seeds by their names, and the app's secrets as `*`.
@@ -60,11 +63,7 @@ final class Fingerprinter {
       if sighting.rank != .listed && !sighting.isDeleted {
         formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])
       }
-      var former = formerPlaces.map { fingerprint(.first, place: $0) }
-      // A key in DER was known only by a telling name.
-      if sighting.trail.contains(where: { $0.format == "DER" }) {
-        former.append(fingerprint(.first, rule: "secret", place: formerPlaces[0]))
-      }
+      let former = sighting.formerRules.flatMap { rule in formerPlaces.map { fingerprint(.first, rule: rule, place: $0) } }
       // Places that are not told apart are known by their number.
       let isCounted = sighting.rank == .rest && !sighting.isDeleted
       let place = isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)
@@ -90,7 +89,7 @@ final class Fingerprinter {
   }
 
   private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {
-    trail.filter(\.role.identifiesPlace).map { step in
+    trail.filter { $0.role.identifiesPlace && (version == .second || !Self.laterSteps.contains($0.format)) }.map { step in
       switch step.role {
       case .layer:
         return step.format
@@ -123,6 +122,16 @@ final class Fingerprinter {
 extension Sighting {
   /// A match across live cells, which the first version called deleted.
   fileprivate var isLiveSpan: Bool { trail.contains { $0.format == "live-span" } }
+
+  /// The rules that the first version may have reported it under.
+  fileprivate var formerRules: [String] {
+    let own = detector?.id ?? rule.id
+    // These were known only by a telling name.
+    if trail.contains(where: { $0.format == "DER" }) { return [own, "secret"] }
+    if detector?.kind == .cookie { return [own, "token", "uuid-token", "secret"] }
+    let isNewKindOfJWT = detector?.check == .jwt && stored?.match.contains(".eyJ") == false
+    return isNewKindOfJWT ? [own, "token", "authorization-header"] : [own]
+  }
 }
 
 extension Bytes {

@@ -4,6 +4,7 @@ import AtRestModel
 import AtRestReading
 import AtRestSources
 import AtRestSupport
+import Foundation
 
 /// Gives each sighting in one container its exposure, concerns, severity and fingerprint.
 final class LeakJudge {
@@ -92,9 +93,8 @@ final class LeakJudge {
     for sighting: Sighting, identity: Fingerprint, in result: StoreResult, facts: PlaceFacts, exposure: Exposure
   ) -> Leak {
     let seed = seed(of: sighting)
-    let expiry = sighting.detector?.check == .jwt ? sighting.stored.map { Detector.Check.expiry(ofJWT: $0.match) } : nil
     var severity = seed?.kind.baseSeverity ?? sighting.rule.severity ?? .info
-    if expiry?.hasExpired == true { severity = .low }
+    if sighting.isForeign { severity = severity.lowered }
     if sighting.isWeak { severity = .info }
 
     var facts = facts
@@ -117,8 +117,21 @@ final class LeakJudge {
       trail: Unmasked(sighting.trail), storedIn: sighting.storedIn.map(Unmasked.init), isDeleted: sighting.isDeleted,
       isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
       isLead: sighting.detector?.category == .lead, exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
-      detail: (expiry?.text ?? sighting.detail).map(InputText.init),
+      detail: detail(of: sighting).map(InputText.init),
       causedByTest: searched.earlier.map { $0.changedStores.contains(result.path) || !$0.paths.contains(result.path) })
+  }
+
+  /// The expiry is stated and not judged: an app that stores tokens is no safer because this one has run out.
+  private func detail(of sighting: Sighting) -> String? {
+    let token = sighting.detector?.check == .jwt ? sighting.stored.map { WebToken($0.match) } : nil
+    var expiry: String?
+    if let seconds = token?.expiry ?? sighting.cookie?.expiry, (0..<2e11).contains(seconds) {
+      expiry = "expiry \(Date(timeIntervalSince1970: seconds).formatted(.iso8601.year().month().day()))"
+    } else if let token {
+      expiry = token.isEncrypted ? "its claims are encrypted" : "it states no expiry"
+    }
+    let remarks = [sighting.detail, expiry].compactMap { $0 }
+    return remarks.isEmpty ? nil : remarks.joined(separator: "; ")
   }
 
   private func thumbnail(of result: StoreResult) -> Thumbnail? {

@@ -7,6 +7,8 @@ struct ThirdParty {
   var paths: [String] = []
   /// Domains, each with its subdomains.
   var hosts: [String] = []
+  /// Whether what its servers issue may be a user's credential.
+  var signsUsersIn = false
 
   /// The paths of Crashlytics, Sentry, Amplitude, Mixpanel, Segment and Datadog are from their source code.
   /// The other paths, and all the hosts, are unverified.
@@ -29,16 +31,51 @@ struct ThirdParty {
       hosts: ["datadoghq.com", "datadoghq.eu", "browser-intake-datadoghq.com"]),
     ThirdParty(name: "AppsFlyer", paths: ["caches/appsflyer"], hosts: ["appsflyer.com", "appsflyersdk.com"]),
     ThirdParty(name: "Braze", hosts: ["braze.com", "braze.eu", "appboy.com"]),
-    ThirdParty(name: "Adjust", hosts: ["adjust.com"]),
+    ThirdParty(name: "Adjust", hosts: ["adjust.com", "adjust.world", "adjust.net.in"]),
     ThirdParty(name: "Branch", hosts: ["branch.io"]),
     ThirdParty(name: "Bugsnag", paths: ["com.bugsnag."], hosts: ["bugsnag.com"]),
-    ThirdParty(name: "Facebook", hosts: ["graph.facebook.com"]),
+    ThirdParty(name: "Facebook", hosts: ["graph.facebook.com"], signsUsersIn: true),
+    ThirdParty(
+      name: "Firebase",
+      hosts: [
+        "firebaseinstallations.googleapis.com", "firebaseremoteconfig.googleapis.com",
+        "firebaseappcheck.googleapis.com",
+        "firebaseinappmessaging.googleapis.com", "firebasedynamiclinks.googleapis.com", "fcmtoken.googleapis.com",
+        "device-provisioning.googleapis.com",
+      ]),
+    ThirdParty(name: "Google Ads", hosts: ["doubleclick.net", "googleadservices.com", "googlesyndication.com"]),
+    ThirdParty(name: "Airship", hosts: ["urbanairship.com", "asnapieu.com"]),
+    ThirdParty(name: "App Center", hosts: ["appcenter.ms"]),
+    ThirdParty(name: "AppLovin", hosts: ["applovin.com", "applvn.com"]),
+    ThirdParty(name: "Apptentive", hosts: ["apptentive.com"]),
+    ThirdParty(name: "Flurry", hosts: ["flurry.com"]),
+    ThirdParty(name: "Instabug", hosts: ["instabug.com"]),
+    ThirdParty(name: "Iterable", hosts: ["iterable.com"]),
+    ThirdParty(name: "Kochava", hosts: ["kochava.com"]),
+    ThirdParty(name: "LaunchDarkly", hosts: ["launchdarkly.com"]),
+    ThirdParty(name: "mParticle", hosts: ["mparticle.com"]),
+    ThirdParty(name: "New Relic", hosts: ["newrelic.com", "nr-data.net"]),
+    ThirdParty(name: "OneSignal", hosts: ["onesignal.com"]),
+    ThirdParty(name: "Optimizely", hosts: ["optimizely.com"]),
+    ThirdParty(name: "RevenueCat", hosts: ["revenuecat.com"]),
+    ThirdParty(name: "Singular", hosts: ["singular.net"]),
+    ThirdParty(name: "Statsig", hosts: ["statsig.com", "statsigapi.net", "featuregates.org"]),
   ]
 
   static func owning(path: String, trail: [OwnedStep]) -> ThirdParty? {
     let path = path.lowercased()
-    let authority = trail.first { $0.role == .url }?.name.pathParts.dropFirst().first?.prefix { $0 != "?" }
-    let host = "." + (authority?.split(separator: "@").last?.prefix { $0 != ":" }.lowercased() ?? "")
-    return all.first { $0.paths.contains(where: path.contains) || $0.hosts.contains { host.hasSuffix("." + $0) } }
+    return all.first { $0.paths.contains(where: path.contains) } ?? trail.host.flatMap(serving)
+  }
+
+  static func serving(_ host: String) -> ThirdParty? {
+    all.first { $0.hosts.contains { host == $0 || host.hasSuffix("." + $0) } }
+  }
+}
+
+extension [OwnedStep] {
+  /// Of the HTTP exchange that the trail leads through, in lower case.
+  var host: String? {
+    let authority = first { $0.role == .url }?.name.pathParts.dropFirst().first?.prefix { $0 != "?" }
+    return authority?.split(separator: "@").last?.prefix { $0 != ":" }.lowercased()
   }
 }

@@ -33,7 +33,10 @@ final class Concealer {
   func withoutSeeds(_ text: String, insideWords: Bool) -> String {
     let direct = concealing(text) { scanner.concealments(in: $0, insideWords: insideWords) }
     return concealingEncoded(direct) { text in
-      seedDecoder.search(name: text).sightings.lazy.compactMap(\.seedIndex).first.map { scanner.matcher.seeds[$0].name }
+      let found = seedDecoder.search(name: text).sightings.filter {
+        insideWords || $0.trail.last?.format != Regrouping.name
+      }
+      return found.lazy.compactMap(\.seedIndex).first.map { scanner.matcher.seeds[$0].name }
     }
   }
 

@@ -49,6 +49,8 @@ final class HitCollector: ForkingVisitor {
   private var lastReport: [LastReport]
   /// When a seed or a secret was last reported, which says more than a name can.
   private var lastSecretReport = 0
+  /// When each cookie's value was last reported, so that its `name=value` in the header is not reported too.
+  private var lastCookieReport: [String: Int] = [:]
   private var found = SightingList()
   /// Without its sightings, which are in `found`.
   private var result = Result()
@@ -72,6 +74,7 @@ final class HitCollector: ForkingVisitor {
     taken.exhaustedDetectors.formUnion(scanner.takeExhausted().union(detection?.takeExhausted() ?? []))
     found = SightingList()
     result = Result()
+    lastCookieReport = [:]
     return taken
   }
 
@@ -108,11 +111,16 @@ final class HitCollector: ForkingVisitor {
   /// Asks the detectors that go by a value's name or shape.
   private func detect(_ value: Value, at cursor: Cursor) -> (Match, isByName: Bool)? {
     guard let detection, (3...ValueDetection.longestValue).contains(value.bytes.count) else { return nil }
-    if value.kind != .key, let key = cursor.nameOfValue,
-      let match = detection.match(value.bytes, named: key.name, isCookie: Bytes(key.format).equals("cookies"))
-    {
-      return (match, true)
+    if value.kind != .key, let name = cursor.nameOfValue {
+      let match =
+        if let cookie = cursor.cookie, cookie.name == name {
+          detection.match(value.bytes, of: cookie)
+        } else {
+          detection.match(value.bytes, named: name)
+        }
+      if let match { return (match, true) }
     }
+    if let match = detection.match(words: value.bytes) { return (match, false) }
     // A picture's lines come once more, joined, which glues words together.
     if value.kind == .ocr && cursor.trail.last?.role != .position { return nil }
     return value.kind == .bytes || value.kind == .number ? nil : detection.match(value.bytes).map { ($0, false) }
@@ -122,10 +130,15 @@ final class HitCollector: ForkingVisitor {
     let value = open.value
     var isText: Bool?
     scanner.scan(value.bytes) { match in
+      if value.kind == .words && !value.bytes.slice(match.range.lowerBound, match.range.upperBound).contains(0x20) {
+        return
+      }
       var isWeak = match.needsWordBoundaries && match.range.count < value.bytes.count
       if isWeak, value.bytes.isWholeWord(match.range) {
         isText = isText ?? value.isText
-        isWeak = isText == false
+        isWeak =
+          isText == false
+          && !(scanner.matcher.spelling(ofForm: match.form) == .plain && value.bytes.isWholeField(match.range))
       }
       open.mark(match.range)
       add(match, in: value.bytes, to: open, isWeak: isWeak)
@@ -143,9 +156,11 @@ final class HitCollector: ForkingVisitor {
   /// Keeps what a detector matched for masking, and returns it. Nil for a seed's match.
   private func noteSecret(of match: Match, in bytes: Bytes) -> String? {
     guard match.target >= seedCount else { return nil }
-    let secret = bytes.slice(match.range.lowerBound, match.range.upperBound).string
-    result.secrets[secret] = min(result.secrets[secret] ?? .max, match.target - seedCount)
-    return secret
+    let matched = bytes.slice(match.range.lowerBound, match.range.upperBound)
+    // A path could have a raw key in either spelling.
+    let spellings = matched.looksLikeText ? [matched.string] : [Hex.encode(matched), Base64.encode(matched.array)]
+    for secret in spellings { result.secrets[secret] = min(result.secrets[secret] ?? .max, match.target - seedCount) }
+    return spellings[0]
   }
 
   func include(_ raw: Value, seam: Int?, inValue handle: Int) {
@@ -194,18 +209,32 @@ final class HitCollector: ForkingVisitor {
   private func isOutranked(_ hit: OpenValue.Hit) -> Bool {
     guard hit.target >= seedCount else { return false }
     if hit.isByName && lastSecretReport > top.openedAt { return true }
-    return hit.count == 1
-      && top.hits.contains { other in
-        other.target < hit.target && !other.isWeak && other.range.overlaps(hit.range)
-          && 2 * other.range.count >= hit.range.count
-      }
+    if hit.secrets.keys.allSatisfy({ lastCookieReport[$0, default: 0] > top.openedAt }) { return true }
+    guard hit.count == 1 else { return false }
+    let isOverlapped = top.hits.contains { other in
+      other.target < hit.target && !other.isWeak && other.range.overlaps(hit.range)
+        && 2 * other.range.count >= hit.range.count
+    }
+    return isOverlapped || (lastSecretReport > top.openedAt && isEscapedSeed(hit.bytes))
+  }
+
+  private func isEscapedSeed(_ secret: [UInt8]) -> Bool {
+    Escaping.allCases.contains { escaping in
+      let plain = ByteBuffer()
+      defer { withExtendedLifetime(plain) {} }
+      guard secret.withBytes({ escaping.decode($0, into: plain) }) else { return false }
+      var isSeed = false
+      scanner.scan(plain.bytes) { isSeed = isSeed || ($0.target < seedCount && 2 * $0.range.count >= plain.count) }
+      return isSeed
+    }
   }
 
   private func record(_ hit: OpenValue.Hit, at cursor: Cursor) {
     let (spelling, detector) = (scanner.matcher.spelling(ofForm: hit.form), scanner.matcher.detector(for: hit.target))
     if !hit.isWeak && (detector?.category ?? .secret) == .secret { lastSecretReport = clock }
+    if hit.isByName, cursor.cookie != nil, let secret = hit.secrets.keys.first { lastCookieReport[secret] = clock }
     let kind = SightingList.Place.Kind(
-      target: hit.target, isDeleted: cursor.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
+      target: hit.target, claim: hit.claim, isDeleted: cursor.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
     let encodings = cursor.trail.count { $0.role == .encoding } + (spelling == .plain ? 0 : 1)
     let place = SightingList.Place(kind, trail: cursor.trail, isDigest: hit.isDigest)
     found.add(at: place, encodings: encodings, copies: hit.count, secrets: hit.secrets) {
@@ -214,6 +243,8 @@ final class HitCollector: ForkingVisitor {
         subject: detector.map { .detector($0) } ?? .seed(hit.target), trail: cursor.trail.map(OwnedStep.init),
         storedIn: locator.storedIn, isDeleted: kind.isDeleted, isWeak: hit.isWeak, isDigest: hit.isDigest,
         isInKey: top.value.kind == .key, stored: locator.storedText)
+      sighting.claim = hit.claim
+      sighting.cookie = cursor.cookie.map(Sighting.CookieFacts.init)
       sighting.trail += locator.stepsWithinValue(isWholeFile: sighting.trail.isEmpty)
       switch spelling {
       case .plain: break

@@ -34,8 +34,7 @@ struct HitLocator {
   var storedText: StoredText {
     for open in openValues.reversed() {
       guard
-        let same = open.hits.first(where: { $0.isAlike(target: hit.target, isWeak: hit.isWeak, isDigest: hit.isDigest) }
-        ),
+        let same = open.hits.first(where: hit.isAlike),
         let match = StoredText.text(of: same.bytes)
       else { continue }
       guard same.included == nil, open.value.isText else { return StoredText(match) }

@@ -9,6 +9,7 @@ final class OpenValue {
     let target: Int
     let isWeak: Bool
     let isDigest: Bool
+    let claim: Claim
     /// Of the first match.
     let bytes: [UInt8]
     let form: Int?
@@ -22,8 +23,12 @@ final class OpenValue {
     /// Whether only its name says that it is a secret.
     var isByName = false
 
-    func isAlike(target: Int, isWeak: Bool, isDigest: Bool) -> Bool {
-      self.target == target && self.isWeak == isWeak && self.isDigest == isDigest
+    func isAlike(target: Int, isWeak: Bool, isDigest: Bool, claim: Claim) -> Bool {
+      self.target == target && self.isWeak == isWeak && self.isDigest == isDigest && self.claim == claim
+    }
+
+    func isAlike(_ other: Hit) -> Bool {
+      isAlike(target: other.target, isWeak: other.isWeak, isDigest: other.isDigest, claim: other.claim)
     }
   }
 
@@ -96,11 +101,14 @@ final class OpenValue {
     isClean = false
     let base = origin?.offset ?? 0
     let (start, end) = (base + match.range.lowerBound, base + match.range.upperBound)
-    guard let index = hits.firstIndex(where: { $0.isAlike(target: match.target, isWeak: isWeak, isDigest: isDigest) })
+    guard
+      let index = hits.firstIndex(where: {
+        $0.isAlike(target: match.target, isWeak: isWeak, isDigest: isDigest, claim: match.claim)
+      })
     else {
       hits.append(
         Hit(
-          target: match.target, isWeak: isWeak, isDigest: isDigest,
+          target: match.target, isWeak: isWeak, isDigest: isDigest, claim: match.claim,
           bytes: bytes.slice(match.range.lowerBound, match.range.upperBound).array, form: match.form,
           range: match.range, included: origin.map { ($0.file.string, start) }, lastEnd: end,
           secrets: secret.map { [$0: 1] } ?? [:]))
@@ -120,9 +128,7 @@ final class OpenValue {
     hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
     isClean = isClean && part.isClean
     for hit in part.hits {
-      if let index = hits.firstIndex(where: {
-        $0.isAlike(target: hit.target, isWeak: hit.isWeak, isDigest: hit.isDigest)
-      }) {
+      if let index = hits.firstIndex(where: hit.isAlike) {
         hits[index].count += hit.count
         hits[index].secrets.merge(hit.secrets, uniquingKeysWith: +)
       } else {

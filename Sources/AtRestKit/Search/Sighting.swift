@@ -1,6 +1,8 @@
 import AtRestFindings
+import AtRestMatching
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// Something to report at one place in a store, before it is judged.
 struct Sighting: Sendable {
@@ -12,6 +14,8 @@ struct Sighting: Sendable {
     /// By its index among the audit's seeds.
     static func seed(_ index: Int) -> Subject { Subject(seedIndex: index) }
     static func detector(_ detector: Detector) -> Subject { Subject(rule: detector.rule, detector: detector) }
+    /// What a detector matched, and what seems to be no credential after all.
+    static func dismissed(_ detector: Detector) -> Subject { Subject(rule: .otherToken, detector: detector) }
     static func rule(_ rule: Rule) -> Subject { Subject(rule: rule) }
   }
 
@@ -24,7 +28,18 @@ struct Sighting: Sendable {
     case rest
   }
 
-  let subject: Subject
+  struct CookieFacts {
+    let domain: String
+    /// In seconds since 1970.
+    let expiry: Double?
+
+    init(_ cookie: Cookie) {
+      domain = cookie.domain.string
+      expiry = cookie.expiry
+    }
+  }
+
+  var subject: Subject
   var trail: [OwnedStep]
   var storedIn: Finding.StoredIn?
   var isDeleted = false
@@ -38,6 +53,11 @@ struct Sighting: Sendable {
   var stored: StoredText?
   /// How often each of a detector's secrets is here.
   var secrets: [String: Int] = [:]
+  var claim = Claim.firm
+  /// Of the cookie that it is in.
+  var cookie: CookieFacts?
+  /// Whether it is the cookie of a site that seems not to be the app's.
+  var isForeign = false
   /// A remark for the report, such as which store a key opens.
   var detail: String?
   var rank = Rank.listed

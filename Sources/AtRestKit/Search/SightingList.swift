@@ -1,3 +1,4 @@
+import AtRestMatching
 import AtRestReading
 import AtRestSupport
 
@@ -12,6 +13,7 @@ struct SightingList {
   struct Place: Hashable {
     struct Kind: Hashable {
       let target: Int
+      let claim: Claim
       let isDeleted: Bool
       let isWeak: Bool
     }

@@ -21,10 +21,16 @@ extension Detector {
         "text.hasPrefix(\"-----BEGIN PRIVATE KEY-----\")",
       ]),
     Detector(
-      id: "jwt", summary: "A JSON Web Token", severity: .medium, anchors: ["eyJ"],
-      pattern: #"eyJ[\w-]{8,}+\.eyJ[\w-]{6,}+\.[\w-]*+"#, check: .jwt,
-      examples: ["eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.\(filler(43))"],
-      counterexamples: ["eyJhbGciOiJIUzI1NiJ9", "eyJub3QiOiJqd3QifQ.eyJzdWIiOiIxIn0.\(filler(43))"]),
+      id: "jwt", summary: "A JSON Web Token, signed or encrypted", severity: .medium, anchors: ["eyJ"],
+      // A signed one, an encrypted one, and a signed one whose claims are compressed.
+      pattern: #"eyJ[\w-]{8,}+\.(?:eyJ[\w-]{6,}+\.[\w-]*+|[\w-]*+(?:\.[\w-]{8,}+){3}|[\w-]{16,}+\.[\w-]{40,}+)"#,
+      check: .jwt,
+      examples: [
+        "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.\(filler(43))",
+        "eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIn0..\(filler(16)).\(filler(80)).\(filler(22))",
+      ],
+      counterexamples: ["eyJhbGciOiJIUzI1NiJ9", "eyJub3QiOiJqd3QifQ.eyJzdWIiOiIxIn0.\(filler(43))"]
+    ).finding(.token),
     Detector(
       id: "aws-access-key", summary: "An AWS access key", severity: .high, anchors: ["AKIA", "ASIA"],
       pattern: #"\b(?:AKIA|ASIA)(?!\w{9}EXAMPLE)[A-Z2-7]{16}\b"#, check: .random,
@@ -66,14 +72,27 @@ extension Detector {
       counterexamples: ["postgres://user:password@localhost", "redis://cache.example.com:6379"]),
     Detector(
       id: "authorization-header", summary: "The credentials of an Authorization header", severity: .medium,
-      anchors: ["Bearer ", "Authorization: "],
-      pattern: #"(?i)\b(?:Bearer|Authorization: (?:Basic|Token)) ([\w.~+/-]{16,}=*)"#,
-      keys: #"(?:^|_)authorization$"#, value: #"^(?:\w+ )?([\w.~+/:-]{12,}=*)$"#, check: .random,
-      examples: ["Bearer \(filler(40))", Example("Authorization", "Basic \(filler(16))")],
+      anchors: ["Bearer ", "Authorization"],
+      pattern:
+        #"(?i)\b(?:Bearer (?:Optional\(")?|Authorization["']? ?[:=] ?(?:Optional\()?["']?(?:[a-z][\w-]* (?:\w*(?:token|auth|key)="?)?)?)"#
+        + #"(?!\w+=[^=\s])([\w.~+/|:!*$%@=-]{16,})(?<![.:])(?![\w(])"#,
+      keys: #"(?:^|_)authorization$"#,
+      // Of a scheme with parameters, the one that signs in. OAuth 1's consumer key and Imgur's Client-ID are public.
+      value:
+        #"(?i)^(?!Client-ID )(?:[\w.-]+ +)?(?|(?:.*[, &])?(?!oauth_consumer)\w*(?:token|auth|key|secret|ticket|session|sig) ?= ?"?([^\s",&=][^\s",&]{11,})"#
+        + #"|([!#-\[\]-~]{12,})$)"#,
+      examples: [
+        "Bearer \(filler(40))", Example("Authorization", "Basic \(filler(16))"), "Bearer 1042|\(filler(40))",
+        Example("Authorization", "Harbour auth=\(filler(32))"), #"["Authorization": "Token \#(filler(40))"]"#,
+        Example("Authorization", #"OAuth oauth_consumer_key="a", oauth_token="\#(filler(32))", oauth_version="1.0""#),
+      ],
       counterexamples: [
         "Bearer", "Bearer authentication-is-required", Example("authorization", "notDetermined"),
-        Example("locationAuthorization", "authorizedWhenInUse"),
-      ]),
+        Example("locationAuthorization", "authorizedWhenInUse"), Example("Authorization", "Client-ID \(filler(15))"),
+        Example("Authorization", #"OAuth oauth_consumer_key="\#(filler(32))", oauth_nonce="\#(filler(32))""#),
+        "Authorization: getAuthorizationHeader2(e)",
+      ]
+    ).finding(.token),
     Detector(
       id: "card-number", summary: "A payment card number", severity: .high, anchors: ["card"],
       pattern: #"(?i)card(?:[ _]?n(?:umber|o))?["' :=#]{1,6}(\d(?:[ -]?\d){13,18})(?![\d.])"#,

@@ -3,6 +3,8 @@ import AtRestSupport
 
 /// A detector with its expressions compiled.
 final class CompiledDetector: Sendable {
+  typealias Secret = (range: Range<Int>, claim: Claim)
+
   /// How far before its anchor a match may start, and how far after it end.
   private static let reach = (before: 128, after: 16 << 10)
 
@@ -30,22 +32,22 @@ final class CompiledDetector: Sendable {
   }
 
   /// The secret at an anchor.
-  func secret(near anchor: Range<Int>, in text: Bytes, using workspace: Expression.Workspace) -> Range<Int>? {
+  func secret(near anchor: Range<Int>, in text: Bytes, using workspace: Expression.Workspace) -> Secret? {
     guard let pattern else { return secret(assignedAt: anchor, in: text, using: workspace) }
     let subject = text.upTo(anchor.upperBound + Self.reach.after)
     var start = max(0, anchor.lowerBound - Self.reach.before)
     while start < anchor.upperBound,
       let match = pattern.match(in: subject, starts: start...anchor.upperBound - 1, using: workspace)
     {
-      if match.whole.upperBound > anchor.lowerBound { return checked(match.group, in: text) }
+      if match.whole.upperBound > anchor.lowerBound { return checked(match.group, in: text).map { ($0, .firm) } }
       start = match.whole.upperBound
     }
     return nil
   }
 
   /// The first secret in a value of the detector's shape.
-  func secret(inShaped text: Bytes, using workspace: Expression.Workspace) -> Range<Int>? {
-    pattern?.match(in: text, using: workspace).flatMap { checked($0.group, in: text) }
+  func secret(inShaped text: Bytes, using workspace: Expression.Workspace) -> Secret? {
+    pattern?.match(in: text, using: workspace).flatMap { checked($0.group, in: text) }.map { ($0, .firm) }
   }
 
   /// `words` is a name as `Detector.keys` sees it.
@@ -54,36 +56,61 @@ final class CompiledDetector: Sendable {
   }
 
   /// The secret in a value whose name the detector knows.
-  func secret(inNamed text: Bytes, using workspace: Expression.Workspace) -> Range<Int>? {
-    guard let value else { return text.isEmpty ? nil : checked(0..<text.count, in: text) }
-    return value.match(in: text, using: workspace).flatMap { checked($0.group, in: text) }
+  func secret(in whole: Bytes, named name: Bytes, using workspace: Expression.Workspace) -> Secret? {
+    guard whole.looksLikeText else {
+      let isKey = detector.kind == .key && whole.looksLikeRawKey
+      return isKey ? (0..<whole.count, Claim(name: name)) : nil
+    }
+    var range = range(inNamed: whole.unwrapped, of: whole, using: workspace)
+    // A user's expression may expect the quotes.
+    if range == nil && detector.kind == nil { range = self.range(inNamed: whole, of: whole, using: workspace) }
+    guard let range else { return nil }
+    return (range, detector.kind == .token || detector.kind == .key ? Claim(name: name) : .firm)
   }
 
-  /// Reads `name=value` or `"name": "value"` around an anchor that is part of the name.
-  private func secret(assignedAt anchor: Range<Int>, in text: Bytes, using workspace: Expression.Workspace) -> Range<
-    Int
-  >? {
-    let near = text.upTo(anchor.upperBound + 32)
-    let sign = near.skip(from: near.skip(from: anchor.upperBound) { $0.isAlphanumeric || $0 == "_" }) {
-      $0 == " " || $0 == "\""
+  private func range(inNamed text: Bytes, of whole: Bytes, using workspace: Expression.Workspace) -> Range<Int>? {
+    let matched = value.map { $0.match(in: text, using: workspace)?.group } ?? 0..<text.count
+    guard !text.isEmpty, let matched, let range = checked(matched, in: text), let start = whole.offset(of: text) else {
+      return nil
     }
+    return start + range.lowerBound..<start + range.upperBound
+  }
+
+  /// Reads `name=value`, `"name": "value"` or `name: Optional("value")` around an anchor that is part of the name.
+  private func secret(assignedAt anchor: Range<Int>, in text: Bytes, using workspace: Expression.Workspace) -> Secret? {
+    let near = text.upTo(anchor.upperBound + 48)
+    let endOfName = near.skip(from: anchor.upperBound) { $0.isAlphanumeric || $0 == "_" }
+    let sign = near.skip(from: endOfName) { $0 == " " || $0 == "\"" || $0 == "'" }
     guard near[sign] == "=" || near[sign] == ":" else { return nil }
     var start = near.skip(from: sign + 1) { $0 == " " }
+    if text.from(start).starts(with: "Optional(") { start += 9 }
     let quote = text[start] == "\"" || text[start] == "'" ? text[start] : nil
     if quote != nil { start += 1 }
-    let end = text.upTo(start + 4096).skip(from: start) { byte in
+    let end = text.upTo(start + ValueDetection.longestValue).skip(from: start) { byte in
       quote.map { byte != $0 && byte >= 0x20 } ?? (byte > 0x20 && byte < 0x7F && !Bytes("&;,\"'<>)]}\\").contains(byte))
     }
     // An escaped character would pass for a mix of letters and digits. The value comes again once it is unescaped.
     let isEscaped = text.slice(start, end + 2).firstIndex(of: Bytes("\\u")) != nil
     guard !isEscaped, let name = text.nameAssigned(before: start),
-      name.array.identifierWords.withBytes({ knows(name: $0, using: workspace) }),
-      let secret = secret(inNamed: text.slice(start, end), using: workspace)
+      name.array.identifierWords.withBytes({ knows(name: $0, using: workspace) }), text.slice(start, end).looksLikeText,
+      let (within, claim) = secret(in: text.slice(start, end), named: name, using: workspace)
     else { return nil }
-    return start + secret.lowerBound..<start + secret.upperBound
+    let range = start + within.lowerBound..<start + within.upperBound
+    // A secret that is built into the app is still a secret.
+    let standsInCode = detector.kind == nil || (detector.kind == .key && claim == .firm)
+    return (range, standsInCode ? claim : claim.inText(text, at: range))
   }
 
   private func checked(_ range: Range<Int>, in text: Bytes) -> Range<Int>? {
-    detector.check?.accepts(text.slice(range.lowerBound, range.upperBound)) == false ? nil : range
+    let secret = text.slice(range.lowerBound, range.upperBound)
+    if let check = detector.check { return check.accepts(secret) ? range : nil }
+    switch detector.kind {
+    case .token, .key, .cookie, .pushToken:
+      return secret.looksGenerated ? range : nil
+    case .recoveryPhrase:
+      return secret.lengthOfRecoveryPhrase.map { range.lowerBound..<range.lowerBound + $0 }
+    case .password, .address, nil:
+      return range
+    }
   }
 }

@@ -1,6 +1,5 @@
 import AtRestModel
 import AtRestSupport
-import Foundation
 
 extension Detector.Check {
   /// The leading digits and lengths of the large card networks.
@@ -25,29 +24,45 @@ extension Detector.Check {
       }
       return characters.count >= 15 && remainder == 1
     case .jwt:
-      return Self.segment(0, of: secret.string).contains("\"alg\"")
+      return WebToken(secret.string).header.contains("\"alg\"")
     case .random:
-      let hasDigit = secret.contains { $0.isDigit }
-      let capitals = secret.count { $0 != $0.lowercased }
-      let isMixed = capitals * 4 >= secret.count && secret.count { $0.isLetter } - capitals >= secret.count / 4
-      return Set(secret).count >= 8 && secret.contains { $0.isLetter } && (hasDigit || isMixed)
+      return secret.hasVariety(distinct: 8)
     }
   }
+}
 
-  /// When a JWT expires, in words, and whether it has.
-  package static func expiry(ofJWT token: String, now: Date = Date()) -> (text: String, hasExpired: Bool) {
-    let claims = try? JSONSerialization.jsonObject(with: Data(segment(1, of: token).utf8)) as? [String: Any]
-    guard let seconds = (claims?["exp"] as? NSNumber)?.doubleValue, (0..<2e11).contains(seconds) else {
-      return ("it states no expiry", false)
-    }
-    let date = Date(timeIntervalSince1970: seconds)
-    let day = date.formatted(.iso8601.year().month().day())
-    return date < now ? ("expired on \(day)", true) : ("valid until \(day)", false)
+extension Bytes {
+  private static let keyLengths: Set = [16, 24, 32, 48, 64]
+  private static let phraseLengths: Set = [12, 15, 18, 21, 24]
+
+  fileprivate func hasVariety(distinct: Int) -> Bool {
+    let capitals = count { $0 != $0.lowercased }
+    let smallLetters = count { $0.isLetter } - capitals
+    let isMixed = capitals * 4 >= count && smallLetters >= count / 4
+    return Set(self).count >= distinct && contains(where: \.isLetter) && (contains(where: \.isDigit) || isMixed)
   }
 
-  private static func segment(_ index: Int, of token: String) -> String {
-    let buffer = ByteBuffer()
-    String(token.split(separator: ".").dropFirst(index).first ?? "").withBytes { Base64.decode($0, into: buffer) }
-    return withExtendedLifetime(buffer) { buffer.bytes.string }
+  /// Whether a program made it up, where a person would have written words: `com.example.accessToken.v2` is a name.
+  var looksGenerated: Bool {
+    let isLongNoise = count >= 24 && allSatisfy(\.isLetter) && readsAsNoise
+    guard hasVariety(distinct: Swift.min(8, count / 2)) || (isLongNoise && Set(self).count >= 12) else { return false }
+    // A token may have words for a prefix, so one part that is none will do.
+    var start = 0
+    while start < count {
+      let part = slice(start, skip(from: start, while: \.isAlphanumeric))
+      if part.count >= 8 && part.contains(where: \.isLetter) && !part.readsAsWords { return true }
+      start += part.count + 1
+    }
+    return !readsAsWords
+  }
+
+  /// Whether it is as long as a cipher's key, and as varied.
+  var looksLikeRawKey: Bool { Self.keyLengths.contains(count) && Set(self).count * 3 >= count * 2 && !looksLikeText }
+
+  /// How many of its first bytes are a BIP-39 phrase. The checksum is not tested, since other wallets use the words too.
+  var lengthOfRecoveryPhrase: Int? {
+    let words = string.split(separator: " ").prefix(while: RecoveryWords.all.contains)
+    guard Self.phraseLengths.contains(words.count), Set(words).count * 3 >= words.count * 2 else { return nil }
+    return words.reduce(words.count - 1) { $0 + $1.utf8.count }
   }
 }

@@ -4,7 +4,7 @@ import AtRestSupport
 /// Applies the detectors that go by a value's name or shape. It is asked about every value, on one thread.
 package final class ValueDetection {
   /// Longer text is prose or a document, which comes again in smaller pieces.
-  package static let longestValue = 4096
+  package static let longestValue = 8192
   private static let cacheSize = 1024
 
   private let matcher: Matcher
@@ -12,6 +12,8 @@ package final class ValueDetection {
   private let byName: [Int]
   private let byAtSign: [Int]
   private let byCountry: [Int]
+  private let byWords: [Int]
+  private let forCookies: [Int]
   /// Names repeat endlessly, so the verdict on each is kept by its hash.
   @exclusivity(unchecked) private var cachedHashes = [UInt64](repeating: 0, count: cacheSize)
   @exclusivity(unchecked) private var cachedIsKnown = [Bool](repeating: false, count: cacheSize)
@@ -23,13 +25,20 @@ package final class ValueDetection {
     byName = matcher.detectors.indices.filter { matcher.detectors[$0].keys != nil }
     byAtSign = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .holdsAtSign }
     byCountry = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .startsWithCountryAndDigits }
+    byWords = matcher.detectors.indices.filter { matcher.detectors[$0].shape == .smallWords }
+    forCookies = matcher.detectors.indices.filter { matcher.detectors[$0].kind == .cookie }
   }
 
   /// The ids of the detectors whose expressions have hit their limit since the last call.
   package func takeExhausted() -> Set<String> { workspace.takeExhausted() }
 
-  /// What a value is, going by its name. A cookie's name reaches the detectors as `cookie_name`.
-  package func match(_ value: Bytes, named name: Bytes, isCookie: Bool) -> Match? {
+  /// What a cookie's value is. Its name reaches the detectors as `cookie_name`.
+  package func match(_ value: Bytes, of cookie: Cookie) -> Match? {
+    match(value, named: cookie.name, isCookie: true) ?? first(of: forCookies) { _ in cookie.secret(in: value) }
+  }
+
+  /// What a value is, going by its name.
+  package func match(_ value: Bytes, named name: Bytes, isCookie: Bool = false) -> Match? {
     let hash = Self.hash(of: name, isCookie: isCookie)
     // A name may be in either slot of a pair, so that two busy ones do not keep pushing each other out.
     var slot = Int(truncatingIfNeeded: hash >> 54) & (Self.cacheSize - 1)
@@ -37,8 +46,16 @@ package final class ValueDetection {
       if cachedHashes[slot ^ 1] == hash || cachedHashes[slot] != 0 && evictsPartner { slot ^= 1 }
       if cachedHashes[slot] != hash { remember(name, isCookie: isCookie, hash: hash, in: slot) }
     }
-    guard cachedIsKnown[slot], value.looksLikeText else { return nil }
-    return first(of: cachedDetectors[slot]) { $0.secret(inNamed: value, using: workspace) }
+    guard cachedIsKnown[slot] else { return nil }
+    return first(of: cachedDetectors[slot]) { $0.secret(in: value, named: name, using: workspace) }
+  }
+
+  /// What a value is, if it is a run of small words. Twelve take at least 47 bytes.
+  @inline(__always) package func match(words value: Bytes) -> Match? {
+    guard value.count >= 47, value.count <= 256, value.slice(1, 47).allSatisfy({ $0 &- 0x61 < 26 || $0 == " " }) else {
+      return nil
+    }
+    return first(of: byWords) { $0.secret(inShaped: value, using: workspace) }
   }
 
   /// What a text is, going by its shape.
@@ -69,9 +86,10 @@ package final class ValueDetection {
     cachedIsKnown[slot] = !cachedDetectors[slot].isEmpty
   }
 
-  private func first(of detectors: [Int], _ find: (CompiledDetector) -> Range<Int>?) -> Match? {
+  private func first(of detectors: [Int], _ find: (CompiledDetector) -> CompiledDetector.Secret?) -> Match? {
     for index in detectors {
-      if let range = find(matcher.compiled[index]) { return Match(target: matcher.seeds.count + index, range: range) }
+      guard let secret = find(matcher.compiled[index]) else { continue }
+      return Match(target: matcher.seeds.count + index, range: secret.range, claim: secret.claim)
     }
     return nil
   }
@@ -84,9 +102,9 @@ extension Detector {
     let (scanner, detection) = (Matcher.Scanner(matcher), ValueDetection(matcher))
     func matches(_ example: Example) -> Bool {
       example.value.withBytes { value in
-        var isFound = detection.match(value) != nil
+        var isFound = detection.match(value) != nil || detection.match(words: value) != nil
         scanner.scan(value) { _ in isFound = true }
-        return isFound || example.key?.withBytes { detection.match(value, named: $0, isCookie: false) } != nil
+        return isFound || example.key?.withBytes { detection.match(value, named: $0) } != nil
       }
     }
     return examples.indices.filter { !matches(examples[$0]) }.map { "example \($0 + 1) does not match" }

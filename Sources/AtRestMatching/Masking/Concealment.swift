@@ -46,7 +46,9 @@ extension Matcher.Scanner {
     scan(text) { match in
       let isHidden =
         !match.needsWordBoundaries || text.isWholeWord(match.range) || (insideWords && match.range.count >= 4)
-      guard isHidden, match.target < matcher.seeds.count else { return }
+      // Fingerprints were settled without such forms.
+      let isLeftAlone = !insideWords && matcher.spelling(ofForm: match.form) == .encoded(Regrouping.name)
+      guard isHidden, !isLeftAlone, match.target < matcher.seeds.count else { return }
       let concealment = Concealment(range: match.range, name: matcher.seeds[match.target].name)
       if matcher.spelling(ofForm: match.form) == .plain {
         found.append(concealment)

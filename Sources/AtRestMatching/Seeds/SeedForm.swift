@@ -36,7 +36,7 @@ package struct SeedForm: Hashable, Sendable {
       Self.forms(of: $0, spelling: seed, number: number)
     }
     var seen = Set<[UInt8]>()
-    return forms.filter { form in
+    return (forms + Regrouping.forms(of: seed)).filter { form in
       let bytes = form.ignoresCase ? form.bytes.map(\.lowercased) : form.bytes
       return form.bytes.contains { $0 != 0 } && seen.insert(bytes).inserted
     }

@@ -11,4 +11,18 @@ extension Bytes {
       && !continues(inner: self[end - 1], next: self[end], afterNext: self[end + 1])
       && !(range.count == 4 && [9, 14, 19].contains { start >= $0 && from(start - $0).startsWithUUID })
   }
+
+  /// Whether the range is a whole string of some binary record: between NULs, or after its length.
+  package func isWholeField(_ range: Range<Int>) -> Bool {
+    let (start, end) = (range.lowerBound, range.upperBound)
+    // Wide text has a NUL on either side of every letter.
+    guard range.count >= 3, start > 0, !slice(start, end).contains(0), !self[end].isAlphanumeric else { return false }
+    let isTerminated = end < count && self[end] == 0
+    if self[start - 1] == 0 && isTerminated { return true }
+    let lengths = isTerminated ? range.count...range.count + 1 : range.count...range.count
+    if start >= 4 && lengths.contains(Int(littleEndian(UInt32.self, at: start - 4))) { return true }
+    if start >= 2 && lengths.contains(Int(littleEndian(UInt16.self, at: start - 2))) { return true }
+    // One byte and three characters come by chance in every few gigabytes.
+    return lengths.contains(Int(self[start - 1])) && (range.count > 3 || isTerminated)
+  }
 }

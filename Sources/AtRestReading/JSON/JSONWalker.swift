@@ -78,6 +78,8 @@ package struct JSONWalker {
 
   private mutating func object(_ sink: ValueSink) throws -> Bool {
     position &+= 1
+    let firstMember = position
+    var count = 0
     repeat {
       if take("}") { return true }
       guard peek() == "\"", let key = Self.string(in: text, at: position) else { return false }
@@ -87,10 +89,60 @@ package struct JSONWalker {
         position = start
         return false
       }
-      guard try key.isEscaped ? member(escapedName: key.content, sink) : member(name: key.content, sink)
-      else { return false }
+      count &+= 1
+      let isComplete =
+        if key.isEscaped {
+          try member(escapedName: key.content, sink)
+        } else if Siblings.mayExplain(key.content) && count <= Siblings.mostMembers {
+          try member(name: key.content, among: siblings(from: firstMember), sink)
+        } else {
+          try member(name: key.content, sink)
+        }
+      guard isComplete else { return false }
     } while take(",")
     return take("}")
+  }
+
+  /// An object's members as far as its first nested one, since looking past that would cost a pass at every depth.
+  @inline(never) private func siblings(from start: Int) -> Siblings {
+    var siblings = Siblings()
+    var ahead = self
+    ahead.position = start
+    for _ in 0..<Siblings.mostMembers {
+      guard let key = ahead.takeString(), ahead.take(":"), let value = ahead.takeString() ?? ahead.takeLiteral()
+      else { break }
+      if !value.equals("null") { siblings.add(key, value) }
+      guard ahead.take(",") else { break }
+    }
+    return siblings
+  }
+
+  /// With its escapes as they are.
+  private mutating func takeString() -> Bytes? {
+    guard peek() == "\"", let string = Self.string(in: text, at: position) else { return nil }
+    position = string.end
+    return string.content
+  }
+
+  private mutating func takeLiteral() -> Bytes? {
+    let literal = text.slice(position, text.skip(from: position, while: Self.isInLiteral))
+    position &+= literal.count
+    return literal.isEmpty ? nil : literal
+  }
+
+  private mutating func member(name: Bytes, among siblings: Siblings, _ sink: ValueSink) throws -> Bool {
+    var isComplete = true
+    try siblings.entry(.key("json", name), with: sink) { isHex in
+      var ahead = self
+      guard isHex, let digits = ahead.takeString(), digits.count.isMultiple(of: 2), digits.allSatisfy(\.isHexDigit)
+      else {
+        isComplete = try value(sink)
+        return
+      }
+      self = ahead
+      try sink.at(.spelling("hex")) { try sink.decoded { Hex.decode(digits, into: $0) } }
+    }
+    return isComplete
   }
 
   @inline(__always) private mutating func member(name: Bytes, _ sink: ValueSink) throws -> Bool {
@@ -109,6 +161,7 @@ package struct JSONWalker {
   private mutating func array(_ sink: ValueSink) throws -> Bool {
     position &+= 1
     if peek().isDigit { try readAsBytes(sink) }
+    if peek() == "\"" { try readAsWords(sink) }
     var index = 0
     repeat {
       if take("]") { return true }
@@ -118,6 +171,15 @@ package struct JSONWalker {
       index &+= 1
     } while take(",")
     return take("]")
+  }
+
+  private func readAsWords(_ sink: ValueSink) throws {
+    var ahead = self
+    try WordList.read(with: sink) {
+      if ahead.take("]") { return nil }
+      defer { _ = ahead.take(",") }
+      return ahead.takeString() ?? .empty
+    }
   }
 
   /// Node's `Buffer`, Dart's `Uint8List` and Swift's `[UInt8]` are all written as arrays of numbers.
@@ -134,7 +196,7 @@ package struct JSONWalker {
         ahead.position += digits.count
       } while ahead.take(",")
       guard bytes.count >= Self.shortestByteArray, ahead.take("]") else { return }
-      try sink.at(.encoding("byte array")) { try sink.within(.guess) { try sink.data(bytes.bytes) } }
+      try sink.at(.spelling("byte array")) { try sink.within(.guess) { try sink.data(bytes.bytes) } }
     }
   }
 }

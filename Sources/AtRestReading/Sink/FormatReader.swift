@@ -75,4 +75,10 @@ package protocol FileDescriber: Sendable {
   /// The steps to put before each trail in the file, or nil if it is not such a file.
   /// Asked only of files with something to report, so it may open their neighbours.
   func leadingSteps(for store: Store) -> [OwnedStep]?
+  /// The key that the app stored the file's content under. Asked of every file, so it should refuse quickly.
+  func key(of store: Store) -> String?
+}
+
+extension FileDescriber {
+  package func key(of store: Store) -> String? { nil }
 }

@@ -9,6 +9,9 @@ package enum RowKey {
   private static let valueNames: Set = ["v", "val"]
   /// Tables of records have such columns too, so it takes a plainer key beside them.
   private static let contentNames: Set = ["data", "blob", "json", "content", "object", "payload", "body", "text"]
+  private static let valueEndings: [StaticString] = [
+    "value", "val", "string", "data", "blob", "json", "content", "object", "payload", "body", "text",
+  ]
 
   /// The index of the key among the columns of a key/value table, or nil for any other table.
   package static func column(among columns: [String]) -> Int? {
@@ -21,6 +24,11 @@ package enum RowKey {
     let key = names.firstIndex { $0.hasSuffix("key") } ?? names.firstIndex(where: keyNames.contains)
     guard key == nil, hasValue, isPair else { return key }
     return names.firstIndex { !$0.hasSuffix("id") && !$0.hasSuffix("value") && !valueNames.contains($0) }
+  }
+
+  /// Whether a column of a key/value table is the one that the row's key names, and not its date or type.
+  static func holdsValue(column: Bytes) -> Bool {
+    column.count <= 2 && column.endsIgnoringCase(with: "v") || valueEndings.contains(where: column.endsIgnoringCase)
   }
 
   /// For stores that keep settings and records alike under keys. A programmer's name has no digits; most ids have.

@@ -28,6 +28,10 @@ package struct Step: Sendable {
   package var role: Role
   /// Whether `note` tells this place from its neighbours, as the key of a row in a key/value table does.
   package var noteIdentifiesPlace = false
+  /// Whether `note` is what the app calls the value, where `name` is only "value" or the like.
+  package var noteIsName = false
+  /// For an encoding: whether what it gives is still the value that the step before it names.
+  package var keepsName = false
   package var name = Bytes.empty
   /// The table or class that a key belongs to. Shown as `owner.name`.
   package var owner = Bytes.empty
@@ -46,6 +50,7 @@ package struct Step: Sendable {
   package func identifiedByNote(_ isIdentified: Bool) -> Step {
     var step = self
     step.noteIdentifiesPlace = isIdentified && !note.isEmpty
+    step.noteIsName = step.noteIdentifiesPlace && (role == .part || RowKey.holdsValue(column: name))
     return step
   }
 
@@ -71,6 +76,11 @@ package struct Step: Sendable {
 
   package static func encoding(_ format: StaticString, note: Bytes = .empty) -> Step {
     Step(format: format, role: .encoding, note: note)
+  }
+
+  /// An encoding that only spells the whole value in another way.
+  package static func spelling(_ format: StaticString) -> Step {
+    Step(format: format, role: .encoding, keepsName: true)
   }
 }
 

@@ -16,8 +16,10 @@ package struct Value {
     case ocr
     /// An id that a reader wrote out in hex digits, which are not the encoding of anything.
     case id
+    /// The strings of a list, joined by spaces. Each also comes alone, so only a match across several is new.
+    case words
 
-    @inline(__always) var isDecodable: Bool { self != .number && self != .ocr && self != .id }
+    @inline(__always) var isDecodable: Bool { self == .text || self == .bytes || self == .key }
   }
 
   /// Where bytes lie in a file or in a stream that comes in pieces.

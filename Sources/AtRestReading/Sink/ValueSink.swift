@@ -57,6 +57,14 @@ package final class ValueSink {
     try body()
   }
 
+  /// Runs `body`, which hands over the value of a cookie.
+  package func within(_ cookie: Cookie, _ body: () throws -> Void) rethrows {
+    let outer = cursor.cookie
+    cursor.cookie = cookie
+    defer { cursor.cookie = outer }
+    try body()
+  }
+
   /// Hands over a value, and decodes it by its content.
   package func visit(_ value: Value) throws {
     try opening(value) { try ValueDecoder(sink: self).decode(value, store: nil) }

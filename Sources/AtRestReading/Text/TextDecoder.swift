@@ -46,7 +46,12 @@ struct TextDecoder {
   }
 
   private func readLine(_ line: Bytes, _ survey: TextSurvey) throws {
-    guard survey.hasJSONObject else { return try readEncodings(in: line, survey) }
+    guard survey.hasJSONObject else {
+      guard survey.hasEqualsSign, survey.hasBase64Run, let header = CookieHeader(in: line, at: sink.cursor) else {
+        return try readEncodings(in: line, survey)
+      }
+      return try header.read(with: sink, otherText: readEncodings)
+    }
     var start = 0
     while let object = JSONReader.firstObject(in: line, from: start) {
       try readEncodings(in: line.slice(start, object))
@@ -85,7 +90,7 @@ struct TextDecoder {
       try sink.budget.spend(decoded: buffer.count)
       var value = Value(buffer.bytes, .bytes)
       value.isRewriteOfEnclosingValue = true
-      try sink.at(.encoding(escaping.name)) {
+      try sink.at(.spelling(escaping.name)) {
         try sink.within(.guess) {
           try sink.within(.layer) {
             if decodingFurther { try sink.visit(value) } else { try sink.visit(value) {} }

@@ -6,6 +6,7 @@ struct TextSurvey {
   private(set) var hasSpacedHex = false
   /// Whether it is one short run of hex digits, as most ids are.
   private(set) var isAllHex = false
+  private(set) var hasEqualsSign = false
   private(set) var hasNewline = false
   private(set) var hasJSONObject = false
   /// A bit for each `Escaping`.
@@ -40,8 +41,10 @@ struct TextSurvey {
       case "{": if here[1] == "\"" || here[1] == " " { hasJSONObject = true }
       case "&": if here[1] == "#" || here[1].isAlphanumeric { note(.entities) }
       case "%": if isHexPair { note(.percent) }
-      // A lone `=41` is far more often a number in a query.
-      default: if isHexPair && here[3] == "=" { note(.quotedPrintable) }
+      default:
+        hasEqualsSign = true
+        // A lone `=41` is far more often a number in a query.
+        if isHexPair && here[3] == "=" { note(.quotedPrintable) }
       }
     }
   }

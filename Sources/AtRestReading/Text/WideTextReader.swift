@@ -10,7 +10,7 @@ struct WideTextReader: FormatReader {
 
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws {
     guard let encoding = ForeignEncoding(ofWideText: bytes) else { return }
-    try sink.at(.encoding(encoding.unitSize == 2 ? "UTF-16" : "UTF-32")) {
+    try sink.at(.spelling(encoding.unitSize == 2 ? "UTF-16" : "UTF-32")) {
       try sink.text(bytes, encoding: encoding)
     }
     // The start may be the only text in it.

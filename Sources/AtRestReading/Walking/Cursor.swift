@@ -1,3 +1,5 @@
+import AtRestSupport
+
 /// Where a walk is in its store. It changes with every value, so a visitor copies what it wants to keep.
 package final class Cursor {
   struct Marks: Sendable {
@@ -13,6 +15,10 @@ package final class Cursor {
   @exclusivity(unchecked) var marks = Marks()
   /// The visitor's handle for the innermost value that a reader is at work on.
   @exclusivity(unchecked) package internal(set) var openValue: Int?
+  /// The cookie that the value is, or is inside.
+  @exclusivity(unchecked) package internal(set) var cookie: Cookie?
+  /// What the app calls the whole store.
+  @exclusivity(unchecked) var nameOfStore: Bytes?
 
   deinit { trail.steps.deallocate() }
 
@@ -23,11 +29,17 @@ package final class Cursor {
   /// Whether no reader has started on the store yet.
   var isAtStart: Bool { marks.layers == 0 && trail.isEmpty }
 
-  /// The key that the value is directly under, or whose array it is in.
-  package var nameOfValue: Step? {
+  /// What the app calls the value: the key that it or its array is under, the key of its row, or the name of its file.
+  package var nameOfValue: Bytes? {
     var index = trail.endIndex &- 1
+    while index >= 0 && trail[index].keepsName { index &-= 1 }
+    if index < 0 { return nameOfStore }
     if index > 0 && trail[index].role == .index { index &-= 1 }
-    return index >= 0 && trail[index].role == .key ? trail[index] : nil
+    if trail[index].noteIsName { return trail[index].note }
+    guard trail[index].role == .key else { return nil }
+    // As in `accessToken: {value: …, expires: …}`.
+    let isWrapped = index > 0 && Siblings.isValue(trail[index].name) && trail[index &- 1].role == .key
+    return trail[isWrapped ? index &- 1 : index].name
   }
 
   @inline(__always) func push(_ step: Step) throws {

@@ -2,6 +2,8 @@ import AtRestSupport
 
 /// A set of formats to read.
 package final class FormatRegistry: Sendable {
+  private static let plainEndings: [StaticString] = ["txt", "dat", "data", "bin", "json", "plist", "archive", "cache"]
+
   private let describers: [any FileDescriber]
   private let table: ReaderTable
   package let readers: [any FormatReader]
@@ -26,6 +28,15 @@ package final class FormatRegistry: Sendable {
     if let reader = table.reader(for: probe, store: store) { return reader.format.id }
     if let kind = undecoded.kind(of: head.bytes, store: store, isGuess: false) { return kind.name }
     return head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.format.id ?? "binary"
+  }
+
+  /// What the app calls a file that holds one value: its key, or its name without an ending that says nothing.
+  func name(of store: Store) -> String {
+    if let key = describers.lazy.compactMap({ $0.key(of: store) }).first { return key }
+    return store.main.name.withBytes { name in
+      let ending = name.skipBack(from: name.count) { $0 != "." }
+      return (ending > 1 && name.from(ending).isOne(of: Self.plainEndings) ? name.upTo(ending - 1) : name).string
+    }
   }
 
   package func leadingSteps(for store: Store) -> [OwnedStep] {

@@ -15,7 +15,11 @@ package struct StoreWalker {
   package func walk(_ store: Store, key: StoreKey? = nil) -> [ReadProblem] {
     walk(storedSize: store.storedSize) { sink in
       sink.store.key = key
-      try sink.files.read(store, isOnDisk: true)
+      try sink.context.registry.name(of: store).withBytes { name in
+        sink.cursor.nameOfStore = name
+        defer { sink.cursor.nameOfStore = nil }
+        try sink.files.read(store, isOnDisk: true)
+      }
     }
   }
 

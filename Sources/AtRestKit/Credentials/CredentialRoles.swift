@@ -1,0 +1,152 @@
+import AtRestMatching
+import AtRestModel
+import AtRestSupport
+
+/// Decides which of the tokens that the detectors found in one app sign somebody in. What a value does in one place
+/// counts in all: a token that was sent in a header is a credential under any name, and a push token is none.
+struct CredentialRoles {
+  private enum Role {
+    case credential
+    /// The session of a site that a web view visited.
+    case foreignSession(host: String)
+    case other(reason: String)
+    /// Not worth a line in the report.
+    case nothing
+  }
+
+  /// A place with more different tokens than this is a list of things that each have one.
+  private static let mostOfOneUser = 3
+  /// Keys that their vendors tell developers to ship in apps.
+  private static let publicPrefixes = [
+    "pk.", "pk_", "AIza", "appl_", "phc_", "key_live_", "key_test_", "sb_publishable_",
+  ]
+
+  private var maker: Maker
+  private var presented: Set<String> = []
+  /// Values that do another job somewhere, and which job.
+  private var reasons: [String: String] = [:]
+
+  init(in containers: [SearchedContainer]) {
+    let named = containers.first { $0.container.belongsToApp && !$0.container.isAnonymous }
+    maker = Maker(ofApp: named.map { $0.target.grouping.app(of: $0.container) })
+    for result in containers.flatMap(\.results) {
+      for sighting in result.hits.sightings where sighting.detector?.kind != nil {
+        learn(from: TokenPlace(of: sighting, at: result.path))
+      }
+    }
+  }
+
+  private mutating func learn(from place: TokenPlace) {
+    let sighting = place.sighting
+    if sighting.detector?.kind == .pushToken {
+      for secret in sighting.secrets.keys { reasons[secret] = "it is for push notifications" }
+    } else if let server = place.server, !place.isInRequestBody {
+      for secret in sighting.secrets.keys { reasons[secret] = "it belongs to \(server.name)" }
+    } else if place.isPresented, sighting.claim == .firm || sighting.claim == .bare, place.otherJob == nil {
+      presented.formUnion(sighting.secrets.keys)
+      if let host = place.host { maker.adopt(host) }
+    }
+  }
+
+  func applied(to searched: SearchedContainer) -> SearchedContainer {
+    var searched = searched
+    searched.results = searched.results.map(applied)
+    if let earlier = searched.earlier { searched.earlier?.results = earlier.results.map(applied) }
+    return searched
+  }
+
+  private func applied(to result: StoreResult) -> StoreResult {
+    var result = result
+    result.hits.sightings = result.hits.sightings.compactMap { applied(to: $0, at: result.path) }
+    return result
+  }
+
+  private func applied(to sighting: Sighting, at path: String) -> Sighting? {
+    guard let detector = sighting.detector, let kind = detector.kind else { return sighting }
+    var sighting = sighting
+    switch role(of: kind, at: TokenPlace(of: sighting, at: path)) {
+    case .credential:
+      break
+    case .foreignSession(let host):
+      sighting.isForeign = true
+      sighting.detail = "a cookie of \(host), which seems not to be the app's own site"
+    case .other(let reason):
+      sighting.subject = .dismissed(detector)
+      sighting.detail = reason
+    case .nothing:
+      return nil
+    }
+    return sighting
+  }
+
+  private func role(of kind: Detector.Kind, at place: TokenPlace) -> Role {
+    let secrets = place.sighting.secrets.keys.sorted()
+    switch kind {
+    case .recoveryPhrase, .pushToken:
+      return .credential
+    case .address:
+      return secrets.allSatisfy(Self.isChatID) ? .nothing : .credential
+    case .password:
+      return place.sighting.claim == .inSourceCode ? .other(reason: "it is in source code") : .credential
+    case .token, .key, .cookie:
+      // One credential among a place's values is enough.
+      let doubts = secrets.lazy.map { doubt(about: $0, at: place) }
+      guard doubts.contains(nil) else { return .other(reason: doubts.first.flatMap { $0 } ?? "") }
+      return place.sighting.cookie == nil ? .credential : role(ofCookieAt: place)
+    }
+  }
+
+  private func role(ofCookieAt place: TokenPlace) -> Role {
+    let isBland = place.sighting.claim == .vague
+    guard let host = place.host, !maker.owns(host: host) else { return .credential }
+    guard maker.isKnown else { return isBland ? .other(reason: "only its flags suggest a session") : .credential }
+    return isBland ? .nothing : .foreignSession(host: host)
+  }
+
+  /// Why a value seems to sign nobody in, if it does.
+  private func doubt(about secret: String, at place: TokenPlace) -> String? {
+    if let reason = Self.doubt(aboutFormOf: secret) { return reason }
+    if presented.contains(secret) { return nil }
+    if let reason = reasons[secret] { return reason }
+    if let job = place.otherJob { return "it is for \(job)" }
+    switch place.sighting.claim {
+    case .firm: return nil
+    case .inSourceCode: return "it is in source code"
+    case .inFileLink: return "it is in a link to one file"
+    case .bare, .apiKey, .vague: return place.sighting.cookie == nil ? doubt(aboutUnnamed: secret, at: place) : nil
+    }
+  }
+
+  /// For a value whose name does not say that it signs in.
+  private func doubt(aboutUnnamed secret: String, at place: TokenPlace) -> String? {
+    if secret.hasPrefix("sk-") || secret.hasPrefix("sk_") { return nil }
+    if let sdk = place.sdk(beside: maker) { return "it seems to belong to \(sdk)" }
+    if place.isPresented { return nil }
+    if place.sighting.claim == .vague && !place.isNamed(after: maker) { return "its name gives it another job" }
+    if place.standsForThing || place.sighting.secrets.count > Self.mostOfOneUser && !place.isInRequestBody {
+      return "it seems to stand for a thing, and not for a user"
+    }
+    // Apps post the 32 bytes that Apple's push service gives them.
+    let isLikePushToken = secret.utf8.count == 64 && secret.utf8.allSatisfy(\.isHexDigit)
+    return isLikePushToken && place.isInRequestBody ? "it seems to be for push notifications" : nil
+  }
+
+  private static func doubt(aboutFormOf secret: String) -> String? {
+    if secret.contains("APA91") && secret.utf8.count >= 100 { return "it is for push notifications" }
+    if secret.hasPrefix("eyJ") && WebToken(secret).namesNoUser { return "its claims name no user" }
+    // Facebook's client token is the app's number and 32 hex digits.
+    let halves = secret.replacing("%7C", with: "|").split(separator: "|")
+    let isClientToken =
+      halves.count == 2 && halves[0].count >= 12 && halves[0].allSatisfy(\.isNumber) && halves[1].count == 32
+    return isClientToken || publicPrefixes.contains(where: secret.hasPrefix) ? "it is public by design" : nil
+  }
+
+  /// Messengers name people and groups as `number@host`. Mailboxes with numbers for names have fewer digits.
+  private static func isChatID(_ address: String) -> Bool {
+    let name = address.prefix { $0 != "@" }
+    let host = address.dropFirst(name.count + 1).lowercased()
+    let isChatHost = ["s.whatsapp.", "xmpp.", "jabber.", "conference.", "muc.", "talk.", "groups."].contains(
+      where: host.hasPrefix)
+    return isChatHost || (name.count >= 12 && name.allSatisfy { $0.isNumber || $0 == "-" })
+  }
+}

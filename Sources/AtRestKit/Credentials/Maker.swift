@@ -1,0 +1,43 @@
+/// Who made the app, as far as its id and its traffic show. It tells the app's own hosts and folders from others'.
+struct Maker {
+  private static let commonLabels: Set = [
+    "com", "org", "net", "app", "apps", "ios", "iphone", "ipad", "mobile", "client", "group", "prod", "release", "www",
+  ]
+  /// Domains under these have one more label, as `example.co.uk` has.
+  private static let registries: Set = ["co", "com", "org", "net", "ac", "gov", "ne", "or"]
+
+  private var labels: [String]
+  /// False for files that name no app, of which nothing can be called another's.
+  let isKnown: Bool
+
+  init(ofApp id: String?) {
+    let parts = id?.lowercased().split(separator: ".").dropFirst().map(String.init) ?? []
+    labels = parts.filter { $0.count >= 3 && !Self.commonLabels.contains($0) }
+    isKnown = !labels.isEmpty
+  }
+
+  /// Many apps keep an id from before their present name.
+  mutating func adopt(_ host: String) {
+    if !owns(host: host) { labels.append(Self.mainLabel(of: host)) }
+  }
+
+  func owns(host: String) -> Bool { owns(label: Self.mainLabel(of: host)) }
+
+  func owns(label: String) -> Bool {
+    labels.contains { $0 == label || (min($0.count, label.count) >= 4 && ($0.contains(label) || label.contains($0))) }
+  }
+
+  /// The first name in a path or a key that is another maker's, as `com.crashlytics` is.
+  func stranger(in names: [String]) -> String? {
+    guard isKnown else { return nil }
+    let labelled = names.lazy.map { $0.lowercased().split(separator: ".").map(String.init) }
+    let other = labelled.first { $0.count >= 2 && ["com", "io"].contains($0[0]) && !$0.contains(where: owns(label:)) }
+    return other?.prefix(2).joined(separator: ".")
+  }
+
+  static func mainLabel(of host: String) -> String {
+    let labels = host.lowercased().split(separator: ".").dropLast().map(String.init)
+    let isUnderRegistry = labels.count > 1 && registries.contains(labels[labels.count - 1])
+    return labels.dropLast(isUnderRegistry ? 1 : 0).last ?? host
+  }
+}

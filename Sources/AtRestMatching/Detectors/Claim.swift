@@ -1,0 +1,87 @@
+import AtRestModel
+import AtRestSupport
+
+/// How firmly a match says by itself, through its form, its name and the text around it, that it is a credential.
+/// Where it lies decides the rest.
+package enum Claim: Sendable {
+  /// Its form or its name says that it signs someone in: a JWT, `refresh_token`, a cookie called `session`.
+  case firm
+  /// It is only called `token` or `secret`.
+  case bare
+  /// It is called an API key, which may be the user's or one that every copy of the app has.
+  case apiKey
+  /// It is named for something else, as `attribution_token` is, or is a guarded cookie with a bland name.
+  case vague
+  case inSourceCode
+  /// It opens one file, as in the link to a picture.
+  case inFileLink
+
+  private static let grants: Set = [
+    "access", "refresh", "auth", "oauth", "authentication", "authorization", "session", "bearer", "id", "identity",
+    "login", "signin", "sso", "jwt", "user", "account", "member", "customer", "security", "remember", "me", "master",
+    "private", "personal", "secret", "renewal",
+  ]
+  /// Words that programmers put before a name without changing its meaning.
+  private static let padding: Set = [
+    "k", "x", "z", "m", "my", "the", "current", "saved", "stored", "cached", "last", "new", "key", "pref", "prefs",
+    "secure", "server",
+  ]
+  private static let codeMarks: [StaticString] = [
+    "function(", "function (", "var ", "const ", ")=>", "=>{", ":!0", ":!1", "void 0", "return{", "this.", "exports",
+  ]
+  private static let reachOfCode = 120
+
+  /// For the name that a token or a key is stored under.
+  init(name: Bytes) {
+    // What comes before the last dot or colon only says whose setting it is.
+    let own = name.from(name.skipBack(from: name.count) { !Bytes(".:/@ ").contains($0) })
+    // Core Data's columns have no breaks, and neither have some headers.
+    let words = own.string.identifierWords.flatMap(Self.split)
+    guard let noun = words.lastIndex(where: { $0 == "token" || $0 == "secret" || $0 == "api" }) else {
+      let joined = words.joined()
+      self = joined.hasSuffix("accesskey") || joined.hasSuffix("subscriptionkey") ? .apiKey : .firm
+      return
+    }
+    let qualifier = words[..<noun].last { !Self.padding.contains($0) }
+    switch (qualifier, words[noun]) {
+    case (nil, "api"): self = .apiKey
+    case (nil, "secret"): self = words.last == "key" ? .firm : .bare
+    case (_, "secret"): self = .firm
+    case (nil, _), ("api", _): self = .bare
+    case (let qualifier?, _):
+      self = Self.grants.contains { $0 == qualifier || ($0.count >= 4 && qualifier.hasSuffix($0)) } ? .firm : .vague
+    }
+  }
+
+  private static func split(_ word: String) -> [String] {
+    guard let noun = ["token", "secret", "apikey"].first(where: word.hasSuffix) else { return [word] }
+    let start = String(word.dropLast(noun.count))
+    let qualifier = start.hasPrefix("z") && start.count > 1 ? String(start.dropFirst()) : start
+    return (qualifier.isEmpty ? [] : [qualifier]) + (noun == "apikey" ? ["api", "key"] : [noun])
+  }
+
+  /// What the free text around `name=value` makes of the claim.
+  func inText(_ text: Bytes, at secret: Range<Int>) -> Claim {
+    let before = text.slice(secret.lowerBound - Self.reachOfCode, secret.lowerBound)
+    let after = text.slice(secret.upperBound, secret.upperBound + Self.reachOfCode)
+    let lineBefore = before.from(before.skipBack(from: before.count) { $0 != "\n" })
+    let lineAfter = after.upTo(after.firstIndex(of: 0x0A) ?? after.count)
+    let isCode = Self.codeMarks.contains { mark in
+      lineBefore.firstIndex(of: Bytes(mark)) != nil || lineAfter.firstIndex(of: Bytes(mark)) != nil
+    }
+    if isCode { return .inSourceCode }
+    return self != .firm && Self.isInFileLink(text.slice(secret.lowerBound - 1024, secret.lowerBound))
+      ? .inFileLink : self
+  }
+
+  /// Whether the text ends in the query of a URL whose path has a file's ending.
+  private static func isInFileLink(_ before: Bytes) -> Bool {
+    let url = before.from(before.skipBack(from: before.count) { $0 > 0x20 && $0 != "\"" })
+    guard let query = url.firstIndex(of: UInt8(ascii: "?")) else { return false }
+    let path = url.upTo(query)
+    let ending = path.skipBack(from: path.count, while: \.isAlphanumeric)
+    let pages: [StaticString] = ["json", "xml", "php", "asp", "aspx", "jsp", "do", "html"]
+    let isFile = path[ending - 1] == "." && (2...4).contains(path.count - ending) && !path.from(ending).isOne(of: pages)
+    return (isFile && path.occurrences(of: UInt8(ascii: "/")) > 2) || url.firstIndex(of: Bytes("alt=media")) != nil
+  }
+}

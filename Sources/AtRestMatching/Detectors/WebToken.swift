@@ -1,0 +1,35 @@
+import AtRestSupport
+import Foundation
+
+/// The parts of a JSON Web Token that can be read without its key.
+package struct WebToken {
+  let header: String
+  private let payload: String
+
+  package init(_ token: String) {
+    header = Self.segment(0, of: token)
+    payload = Self.segment(1, of: token)
+  }
+
+  package var isEncrypted: Bool { header.contains("\"enc\"") }
+
+  /// In seconds since 1970.
+  package var expiry: Double? { (claims["exp"] as? NSNumber)?.doubleValue }
+
+  /// Whether it is a signed receipt, or stands for the installed app and for no user.
+  package var namesNoUser: Bool {
+    let claims = claims
+    let isForApp = claims["fid"] != nil || (claims["iss"] as? String)?.contains("appcheck") == true
+    return isForApp || claims["role"] as? String == "anon" || (header.contains("\"x5c\"") && claims["sub"] == nil)
+  }
+
+  private var claims: [String: Any] {
+    (try? JSONSerialization.jsonObject(with: Data(payload.utf8))) as? [String: Any] ?? [:]
+  }
+
+  private static func segment(_ index: Int, of token: String) -> String {
+    let buffer = ByteBuffer()
+    String(token.split(separator: ".").dropFirst(index).first ?? "").withBytes { Base64.decode($0, into: buffer) }
+    return withExtendedLifetime(buffer) { buffer.bytes.string }
+  }
+}
