@@ -36,7 +36,8 @@ import Testing
   @Test func statesTheExpiryOfAJWTWithoutJudgingIt() throws {
     let json = #"{"old": "\#(Self.jwt(#"{"exp":1700000000}"#))", "new": "\#(Self.jwt(#"{"exp":4102444800}"#))"}"#
     let findings = try audit(["tmp/a": json.bytes]).findings
-    #expect(findings.map { "\($0.severity) \($0.detail ?? "")" } == ["medium expiry 2100-01-01", "medium expiry 2023-11-14"])
+    #expect(
+      findings.map { "\($0.severity) \($0.detail ?? "")" } == ["medium expiry 2100-01-01", "medium expiry 2023-11-14"])
   }
 
   @Test func anEscapedSeedIsNotAlsoADetectedPassword() throws {

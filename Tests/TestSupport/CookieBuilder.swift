@@ -1,6 +1,9 @@
 /// A cookie to build a `Cookies.binarycookies` file from.
 package struct CookieFixture {
   private let strings: [String]
+  package var isHTTPOnly = true
+  /// In seconds.
+  package var lifetime = 2e8
 
   package init(domain: String, name: String, value: String, path: String = "/", comment: String? = nil) {
     strings = [domain, name, path, value] + (comment.map { [$0] } ?? [])
@@ -24,8 +27,8 @@ package struct CookieFixture {
   private var record: [UInt8] {
     let texts = strings.map { $0.bytes + [0] }
     let offsets = (Self.starts(of: texts, from: 56) + [0, 0]).prefix(6)
-    let dates = [9e8, 7e8].flatMap(\.bitPattern.littleEndianBytes)
-    return Self.words([56 + texts.joined().count, 0, 5, 0] + offsets) + dates + texts.joined()
+    let dates = [7e8 + lifetime, 7e8].flatMap(\.bitPattern.littleEndianBytes)
+    return Self.words([56 + texts.joined().count, 0, isHTTPOnly ? 5 : 1, 0] + offsets) + dates + texts.joined()
   }
 
   private static func starts(of parts: [[UInt8]], from first: Int) -> [Int] {

@@ -87,7 +87,8 @@ struct CredentialRoles {
     case .address:
       return secrets.allSatisfy(Self.isChatID) ? .nothing : .credential
     case .password:
-      return place.sighting.claim == .inSourceCode ? .other(reason: "it is in source code") : .credential
+      return place.sighting.claim == .inSourceCode || place.isInSourceCode
+        ? .other(reason: "it is in source code") : .credential
     case .token, .key, .cookie:
       // One credential among a place's values is enough.
       let doubts = secrets.lazy.map { doubt(about: $0, at: place) }
@@ -97,10 +98,11 @@ struct CredentialRoles {
   }
 
   private func role(ofCookieAt place: TokenPlace) -> Role {
-    let isBland = place.sighting.claim == .vague
     guard let host = place.host, !maker.owns(host: host) else { return .credential }
-    guard maker.isKnown else { return isBland ? .other(reason: "only its flags suggest a session") : .credential }
-    return isBland ? .nothing : .foreignSession(host: host)
+    if place.sighting.claim == .vague {
+      return .other(reason: "only its flags suggest a session, and \(host) may be another's")
+    }
+    return maker.isKnown ? .foreignSession(host: host) : .credential
   }
 
   /// Why a value seems to sign nobody in, if it does.
@@ -109,6 +111,8 @@ struct CredentialRoles {
     if presented.contains(secret) { return nil }
     if let reason = reasons[secret] { return reason }
     if let job = place.otherJob { return "it is for \(job)" }
+    let isBuiltIn = place.sighting.claim == .firm && place.sighting.detector?.kind == .key
+    if place.isInSourceCode && !isBuiltIn { return "it is in source code" }
     switch place.sighting.claim {
     case .firm: return nil
     case .inSourceCode: return "it is in source code"
@@ -123,7 +127,8 @@ struct CredentialRoles {
     if let sdk = place.sdk(beside: maker) { return "it seems to belong to \(sdk)" }
     if place.isPresented { return nil }
     if place.sighting.claim == .vague && !place.isNamed(after: maker) { return "its name gives it another job" }
-    if place.standsForThing || place.sighting.secrets.count > Self.mostOfOneUser && !place.isInRequestBody {
+    let isOneOfMany = place.sighting.secrets.count > Self.mostOfOneUser && !place.isInRequestBody
+    if place.standsForThing || place.isInOtherReply || isOneOfMany {
       return "it seems to stand for a thing, and not for a user"
     }
     // Apps post the 32 bytes that Apple's push service gives them.

@@ -6,6 +6,7 @@ import AtRestReading
 struct TokenPlace {
   /// Jobs that tokens do besides signing in, with the words that give each away.
   private static let otherJobs: [(job: String, words: Set<String>)] = [
+    ("guarding forms", ["csrf", "xsrf"]),
     ("push notifications", ["push", "apns", "fcm", "gcm", "voip", "notification", "notifications"]),
     (
       "telling people from bots",
@@ -25,6 +26,11 @@ struct TokenPlace {
     "photo",
     "video", "media", "url", "link", "href", "src", "receipt", "config", "configuration", "experiment",
   ]
+
+  private static let signInWords = [
+    "login", "sign", "auth", "session", "token", "regist", "verif", "user", "account", "cred",
+  ]
+  private static let codeEndings = [".js", ".mjs", ".jsbundle", ".hbc", ".map", ".ts", ".css"]
 
   let sighting: Sighting
   let path: String
@@ -59,6 +65,19 @@ struct TokenPlace {
     return Self.otherJobs.first { !$0.words.isDisjoint(with: words) }?.job
   }
 
+  /// Whether it is in a reply that has nothing to do with signing in.
+  var isInOtherReply: Bool {
+    let words = (keys.dropLast() + urlParts.dropFirst()).flatMap(\.identifierWords)
+    return isIn("response body")
+      && !words.contains { word in word == "me" || Self.signInWords.contains(where: word.contains) }
+  }
+
+  var isInSourceCode: Bool {
+    let name = (urlParts.last ?? path).lowercased()
+    return !isIn("request header") && !isIn("URL")
+      && Self.codeEndings.contains(where: name.replacing(".gz", with: "").hasSuffix)
+  }
+
   var standsForThing: Bool { !Self.things.isDisjoint(with: surroundingWords) }
 
   /// An SDK that keeps it in its own files or under its own key, or that a header names together with its host.
@@ -77,9 +96,12 @@ struct TokenPlace {
   /// Whether its name has the app's in it, as `harbourToken` has.
   func isNamed(after maker: Maker) -> Bool { keys.last?.identifierWords.contains(where: maker.owns(label:)) ?? false }
 
-  private var surroundingWords: Set<String> {
+  private var surroundingWords: Set<String> { Set((keys + urlParts.dropFirst()).flatMap(\.identifierWords)) }
+
+  /// The host, and the parts of the path.
+  private var urlParts: [String] {
     let url = sighting.trail.first { $0.role == .url }?.name.prefix { $0 != "?" } ?? ""
-    return Set((keys + String(url).pathParts.dropFirst(2)).flatMap(\.identifierWords))
+    return Array(String(url).pathParts.dropFirst())
   }
 
   private func isIn(_ part: String) -> Bool { sighting.trail.contains { $0.role == .part && $0.name == part } }

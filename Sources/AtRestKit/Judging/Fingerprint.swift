@@ -63,7 +63,9 @@ final class Fingerprinter {
       if sighting.rank != .listed && !sighting.isDeleted {
         formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])
       }
-      let former = sighting.formerRules.flatMap { rule in formerPlaces.map { fingerprint(.first, rule: rule, place: $0) } }
+      let former = sighting.formerRules.flatMap { rule in
+        formerPlaces.map { fingerprint(.first, rule: rule, place: $0) }
+      }
       // Places that are not told apart are known by their number.
       let isCounted = sighting.rank == .rest && !sighting.isDeleted
       let place = isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)
@@ -89,7 +91,8 @@ final class Fingerprinter {
   }
 
   private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {
-    trail.filter { $0.role.identifiesPlace && (version == .second || !Self.laterSteps.contains($0.format)) }.map { step in
+    trail.filter { $0.role.identifiesPlace && (version == .second || !Self.laterSteps.contains($0.format)) }.map {
+      step in
       switch step.role {
       case .layer:
         return step.format

@@ -40,6 +40,7 @@ extension Detector {
         Example("password", ""), Example("password", "Passwort"), Example("password", "Enter your password"),
         Example("password", "********"), Example("passwordMinLength", "12345678"), Example("hasPassword", filler(10)),
         Example("login.password.placeholder", filler(10)), Example("password", "newPassword"), "password:e.password,",
+        "t.password==`string`&&",
         #""password":"Contrase\u00f1a""#,
       ]
     ).finding(.password),
@@ -102,11 +103,12 @@ extension Detector {
         Example("emptyToken", "__no__such__entry__9f2c_41aa__"), Example("token", "color.primary.500"),
         Example("token", "0x\(String(repeating: "7a3f9c21e5", count: 4))"),
         Example("ubiquityIdentityToken", filler(28)), Example("accessToken", "com.example.harbour.accessToken.v2"),
+        Example("auth", "aws.auth#sigv4"),
       ]
     ).finding(.token),
     Detector(
       id: "uuid-token", summary: "A UUID stored as an access or refresh token", severity: .medium,
-      keys: notACookie + notAFlag + #"(?:access|refresh|auth|bearer|session)_?token$"#,
+      keys: notACookie + notAFlag + #"(?:access|refresh|auth|bearer)_?token$"#,
       value: #"^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$"#, check: .random,
       examples: [Example("refresh_token", "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77")],
       counterexamples: [
@@ -118,9 +120,10 @@ extension Detector {
       id: "secret", summary: "A value stored as a secret or a private or encryption key", severity: .high,
       anchors: [
         "secret", "api_key", "apikey", "api-key", "encryption_key", "encryptionkey", "private_key", "privatekey",
+        "sharedkey",
       ],
       keys: notACookie + notAFlag
-        + #"(?:secret|(?:secret|secret_?access|private|crypt(?:ion|o)?|cipher|symmetric|signing|master|api|subscription|"#
+        + #"(?:secret|(?:secret|secret_?access|private|crypt(?:ion|o)?|cipher|symmetric|shared|signing|master|api|subscription|"#
         + #"(?<![^_])z?(?:aes|hmac|db|database|realm))_?key)(?:_data)?$"#,
       // Google's API keys and publishable keys are public by design.
       value: "^" + notAnIdentifier + notAConstant + #"(?!AIza|pk[_.]|pub[_-])[\w.~+/:!@#$%^&*-]{12,}=*$"#,
@@ -131,6 +134,7 @@ extension Detector {
         Example("API_KEY", "AIza\(filler(35))"), Example("apiKey", "pk_live_\(filler(24))"),
         Example("publicKey", filler(44)),
         Example("isSecret", filler(32)), Example("secret", "this-is-a-label"), "{secret:n.clientSecret2}",
+        "arn:vault:1:secret:\(filler(16))",
       ]
     ).finding(.key),
   ]

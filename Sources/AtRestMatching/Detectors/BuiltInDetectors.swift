@@ -33,8 +33,14 @@ extension Detector {
     ).finding(.token),
     Detector(
       id: "aws-access-key", summary: "An AWS access key", severity: .high, anchors: ["AKIA", "ASIA"],
-      pattern: #"\b(?:AKIA|ASIA)(?!\w{9}EXAMPLE)[A-Z2-7]{16}\b"#, check: .random,
-      examples: ["AKIA\("XQ7LM2VT5RB4KW6Z")"], counterexamples: ["AKIA\("IOSFODNN7EXAMPLE")", "ASIAPACIFICREGIONONE"]),
+      // Every signed link names the key that signed it, which gives nothing away.
+      pattern: #"\b(?<!AWSAccessKeyId=)(?:AKIA|ASIA)(?!\w{9}EXAMPLE)[A-Z2-7]{16}\b(?!(?:\\?/|%2F)\d{8})"#,
+      check: .random,
+      examples: ["AKIA\("XQ7LM2VT5RB4KW6Z")"],
+      counterexamples: [
+        "AKIA\("IOSFODNN7EXAMPLE")", "ASIAPACIFICREGIONONE",
+        "X-Amz-Credential=AKIA\("XQ7LM2VT5RB4KW6Z")%2F20260105%2Fs3",
+      ]),
     Detector(
       id: "azure-storage-key", summary: "An Azure storage account key", severity: .high, anchors: ["AccountKey="],
       pattern: #"AccountKey=([A-Za-z0-9+/]{86}==)"#, examples: ["AccountKey=\(filler(86))=="],

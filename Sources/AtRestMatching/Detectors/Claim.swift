@@ -28,8 +28,14 @@ package enum Claim: Sendable {
   ]
   private static let codeMarks: [StaticString] = [
     "function(", "function (", "var ", "const ", ")=>", "=>{", ":!0", ":!1", "void 0", "return{", "this.", "exports",
+    "typeof ", "&&(",
   ]
   private static let reachOfCode = 120
+  private static let signedMarks: [StaticString] = [
+    "-Signature=", "&Signature=", "AWSAccessKeyId=", "alt=media&token=",
+  ]
+  private static let pages: [StaticString] = ["json", "xml", "php", "asp", "aspx", "jsp", "do", "html"]
+  private static let reachOfLink = 1024
 
   /// For the name that a token or a key is stored under.
   init(name: Bytes) {
@@ -60,28 +66,43 @@ package enum Claim: Sendable {
     return (qualifier.isEmpty ? [] : [qualifier]) + (noun == "apikey" ? ["api", "key"] : [noun])
   }
 
+  /// For a token that is known by its form.
+  init(ofFormAt secret: Range<Int>, in text: Bytes) {
+    let name = text[secret.lowerBound - 1] == "=" ? text.nameAssigned(before: secret.lowerBound) : nil
+    let isNamed = name.map { $0.endsIgnoringCase(with: "token") && Claim(name: $0) == .firm } ?? true
+    self = !isNamed && Self.opensOneFile(secret, in: text, isNamed: false) ? .inFileLink : .firm
+  }
+
   /// What the free text around `name=value` makes of the claim.
-  func inText(_ text: Bytes, at secret: Range<Int>) -> Claim {
+  func inText(_ text: Bytes, at secret: Range<Int>, isKey: Bool) -> Claim {
+    // A secret that is built into the app is still a secret.
+    if isKey && self == .firm { return self }
     let before = text.slice(secret.lowerBound - Self.reachOfCode, secret.lowerBound)
     let after = text.slice(secret.upperBound, secret.upperBound + Self.reachOfCode)
     let lineBefore = before.from(before.skipBack(from: before.count) { $0 != "\n" })
     let lineAfter = after.upTo(after.firstIndex(of: 0x0A) ?? after.count)
-    let isCode = Self.codeMarks.contains { mark in
-      lineBefore.firstIndex(of: Bytes(mark)) != nil || lineAfter.firstIndex(of: Bytes(mark)) != nil
-    }
-    if isCode { return .inSourceCode }
-    return self != .firm && Self.isInFileLink(text.slice(secret.lowerBound - 1024, secret.lowerBound))
-      ? .inFileLink : self
+    if lineBefore.has(anyOf: Self.codeMarks) || lineAfter.has(anyOf: Self.codeMarks) { return .inSourceCode }
+    return Self.opensOneFile(secret, in: text, isNamed: self == .firm) ? .inFileLink : self
   }
 
-  /// Whether the text ends in the query of a URL whose path has a file's ending.
-  private static func isInFileLink(_ before: Bytes) -> Bool {
-    let url = before.from(before.skipBack(from: before.count) { $0 > 0x20 && $0 != "\"" })
-    guard let query = url.firstIndex(of: UInt8(ascii: "?")) else { return false }
-    let path = url.upTo(query)
+  /// Whether the secret is in the query of a link that a storage service has signed, or, if it is not named as a user's,
+  /// of any link to a file.
+  private static func opensOneFile(_ secret: Range<Int>, in text: Bytes, isNamed: Bool) -> Bool {
+    let isInURL = { (byte: UInt8) in byte > 0x20 && byte != "\"" && byte != "'" }
+    let before = text.slice(secret.lowerBound - reachOfLink, secret.lowerBound)
+    let after = text.slice(secret.upperBound, secret.upperBound + reachOfLink)
+    let start = before.from(before.skipBack(from: before.count, while: isInURL))
+    guard let query = start.firstIndex(of: UInt8(ascii: "?")) else { return false }
+    if start.has(anyOf: signedMarks) || after.upTo(after.skip(from: 0, while: isInURL)).has(anyOf: signedMarks) {
+      return true
+    }
+    let path = start.upTo(query)
     let ending = path.skipBack(from: path.count, while: \.isAlphanumeric)
-    let pages: [StaticString] = ["json", "xml", "php", "asp", "aspx", "jsp", "do", "html"]
     let isFile = path[ending - 1] == "." && (2...4).contains(path.count - ending) && !path.from(ending).isOne(of: pages)
-    return (isFile && path.occurrences(of: UInt8(ascii: "/")) > 2) || url.firstIndex(of: Bytes("alt=media")) != nil
+    return !isNamed && isFile && path.occurrences(of: UInt8(ascii: "/")) > 2
   }
+}
+
+extension Bytes {
+  fileprivate func has(anyOf marks: [StaticString]) -> Bool { marks.contains { firstIndex(of: Bytes($0)) != nil } }
 }

@@ -39,7 +39,11 @@ final class CompiledDetector: Sendable {
     while start < anchor.upperBound,
       let match = pattern.match(in: subject, starts: start...anchor.upperBound - 1, using: workspace)
     {
-      if match.whole.upperBound > anchor.lowerBound { return checked(match.group, in: text).map { ($0, .firm) } }
+      if match.whole.upperBound > anchor.lowerBound {
+        return checked(match.group, in: text).map {
+          ($0, detector.kind == .token ? Claim(ofFormAt: $0, in: text) : .firm)
+        }
+      }
       start = match.whole.upperBound
     }
     return nil
@@ -81,7 +85,9 @@ final class CompiledDetector: Sendable {
     let near = text.upTo(anchor.upperBound + 48)
     let endOfName = near.skip(from: anchor.upperBound) { $0.isAlphanumeric || $0 == "_" }
     let sign = near.skip(from: endOfName) { $0 == " " || $0 == "\"" || $0 == "'" }
-    guard near[sign] == "=" || near[sign] == ":" else { return nil }
+    // Neither a comparison nor a list with colons, such as an ARN, assigns anything.
+    let isInList = near[anchor.lowerBound - 1] == ":" && near[anchor.lowerBound - 2].isDigit && near[sign + 1] != " "
+    guard near[sign] == "=" ? near[sign + 1] != "=" : near[sign] == ":" && !isInList else { return nil }
     var start = near.skip(from: sign + 1) { $0 == " " }
     if text.from(start).starts(with: "Optional(") { start += 9 }
     let quote = text[start] == "\"" || text[start] == "'" ? text[start] : nil
@@ -96,9 +102,7 @@ final class CompiledDetector: Sendable {
       let (within, claim) = secret(in: text.slice(start, end), named: name, using: workspace)
     else { return nil }
     let range = start + within.lowerBound..<start + within.upperBound
-    // A secret that is built into the app is still a secret.
-    let standsInCode = detector.kind == nil || (detector.kind == .key && claim == .firm)
-    return (range, standsInCode ? claim : claim.inText(text, at: range))
+    return (range, detector.kind == nil ? claim : claim.inText(text, at: range, isKey: detector.kind == .key))
   }
 
   private func checked(_ range: Range<Int>, in text: Bytes) -> Range<Int>? {

@@ -3,14 +3,16 @@ import AtRestSupport
 
 extension Cookie {
   private static let shortestValue = 16
-  private static let shortestBlandValue = 24
+  private static let shortestBlandValue = 26
   /// Bot checks, load balancers and the steps of a sign-in set cookies for minutes. A session outlasts them.
   private static let shortestBlandLifetime = 2.0 * 3600
+  private static let longestSession = 100.0 * 86400
 
   /// Cookies for these jobs are guarded as sessions are, and some are named like them.
   private static let otherJobs = [
     "csrf", "xsrf", "forgery", "verification", "nonce", "state", "consent", "captcha", "challenge", "clearance", "waf",
-    "abck", "bmsc", "incap", "datadome", "affinity", "route", "sticky", "balanc", "awsalb", "awselb", "bigip", "visit",
+    "__cf", "abck", "bmsc", "incap", "datadome", "affinity", "route", "sticky", "balanc", "awsalb", "awselb", "bigip",
+    "visit",
     "track", "analytic", "anon", "guest", "unauth", "device", "rollout", "experiment", "pref",
   ]
   private static let signInWords = ["auth", "login", "logged", "jwt", "remember", "sso", "identity"]
@@ -44,7 +46,9 @@ extension Cookie {
     }
     guard isHTTPOnly == true else { return nil }
     if name.hasPrefix("__host-") { return .firm }
-    let isIdentifier = name.hasSuffix("id") || value.startsWithUUID
+    // What identifies a device is short, or is meant to last for years.
+    let isLikeSession = value.count >= 64 && lifetime.map { $0 <= Self.longestSession } ?? false
+    let isIdentifier = (name.hasSuffix("id") && !isLikeSession) || value.startsWithUUID
     let isBrief = lifetime.map { $0 <= Self.shortestBlandLifetime } ?? false
     return isIdentifier || isBrief || value.count < Self.shortestBlandValue ? nil : .vague
   }

@@ -44,8 +44,8 @@ extension Bytes {
 
   /// Whether a program made it up, where a person would have written words: `com.example.accessToken.v2` is a name.
   var looksGenerated: Bool {
-    let isLongNoise = count >= 24 && allSatisfy(\.isLetter) && readsAsNoise
-    guard hasVariety(distinct: Swift.min(8, count / 2)) || (isLongNoise && Set(self).count >= 12) else { return false }
+    let isLettersOnly = allSatisfy(\.isLetter) && readsAsNoise && (count >= 24 || !contains { $0 != $0.lowercased })
+    guard hasVariety(distinct: Swift.min(8, count / 2)) || isLettersOnly else { return false }
     // A token may have words for a prefix, so one part that is none will do.
     var start = 0
     while start < count {
@@ -53,7 +53,7 @@ extension Bytes {
       if part.count >= 8 && part.contains(where: \.isLetter) && !part.readsAsWords { return true }
       start += part.count + 1
     }
-    return !readsAsWords
+    return count >= 20 && !readsAsWords
   }
 
   /// Whether it is as long as a cipher's key, and as varied.
