@@ -7,7 +7,9 @@ package enum DocumentFormats {
     MarkupReader(),
     OpenStepReader.values, OpenStepReader.files,
     BinaryCookiesReader(),
+    MultipartReader(),
   ]
+  package static let bson: [any FormatReader] = [BSONReader()]
   package static let byShape: [any FormatReader] = [
     PrivateKeyReader(),
     MessagePackReader.binary, MessagePackReader.textLike,

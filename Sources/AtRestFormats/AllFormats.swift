@@ -25,11 +25,13 @@ extension FormatRegistry {
       DatabaseFormats.sqlite,
       TextFormats.json,
       DocumentFormats.withSignature,
+      DocumentFormats.bson,
       TextFormats.encodings,
       PictureFormats.readers(everyPicture: everyPicture),
       ArchiveFormats.compressed,
       TextFormats.deflate,
       DocumentFormats.byShape,
+      ArchiveFormats.lzString,
     ]
     return Array(groups.joined())
   }

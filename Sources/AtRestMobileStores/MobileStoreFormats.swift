@@ -6,5 +6,5 @@ package enum MobileStoreFormats {
   package static let levelDB: [any FormatReader] = [
     LevelDBLogReader(), LevelDBTableReader.files, LevelDBTableReader.startingWithZstd,
   ]
-  package static let keyValue: [any FormatReader] = [MMKVReader(), HiveReader()]
+  package static let keyValue: [any FormatReader] = [MMKVReader(), HiveReader(), SembastReader()]
 }

@@ -14,6 +14,8 @@ package struct Format: Sendable, Hashable {
     package static let cookieJar = Traits(rawValue: 1 << 2)
     /// Another program reads it, which is slow.
     package static let needsProgram = Traits(rawValue: 1 << 3)
+    /// It keeps deleted data, and nothing here tells that from its live data.
+    package static let hidesDeletion = Traits(rawValue: 1 << 4)
   }
 
   /// The format in a few words. Reports and listings have it, so it must not change.

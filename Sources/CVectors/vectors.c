@@ -110,6 +110,7 @@ WIDEST size_t atrest_skip_unprintable(const uint8_t *start, size_t count) {
 
 #define STARTS_STREAM(first, second)                                                \
   MASK(((first == 0x1F) & (second == 0x8B)) | ((first == 'P') & (second == 'K')) | \
+       ((first == 0x28) & (second == 0xB5)) | ((first == 0x04) & (second == 0x22)) | \
        ((first == 0x78) & ((second == 0x01) | (second == 0x5E) | (second == 0x9C) | (second == 0xDA))))
 
 WIDEST size_t atrest_find_stream_header(const uint8_t *start, size_t count) {

@@ -26,7 +26,7 @@ import Testing
     ("Apple Archive", .unsupported, "AA01\u{20}\0TYP1D".bytes + noise(40)),
     ("compressed Apple Archive", .unsupported, "pbzx\0\0\0\0\u{1}\0\0\0".bytes + noise(40)),
     ("Apple Encrypted Archive", .encrypted, "AEA1\u{1}\0\0\0".bytes + noise(40)),
-    ("LZ4 frame", .unsupported, [0x04, 0x22, 0x4D, 0x18, 0x64, 0x40] + noise(40)),
+    ("legacy LZ4 frame", .unsupported, [0x02, 0x21, 0x4C, 0x18, 0x28, 0, 0, 0] + noise(40)),
     ("Unix compress", .unsupported, [0x1F, 0x9D, 0x90] + lzw),
     ("OpenSSL enc", .encrypted, "Salted__".bytes + noise(24)),
     ("age", .encrypted, "age-encryption.org/v1\n-> scrypt salt 18\n".bytes),
@@ -61,7 +61,7 @@ import Testing
         let matches = (0..<300).count { _ in
           (magic + random.bytes(200)).withBytes { format.matches($0, isGuess: true) }
         }
-        // Of an LZ4 frame's header only seven more bits are fixed.
+        // Of a legacy LZ4 frame's header only nine more bits are fixed.
         #expect(matches <= (format.name.hasSuffix("LZ4 frame") ? 8 : 0), "\(format.name)")
       }
     }

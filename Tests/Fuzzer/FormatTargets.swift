@@ -90,11 +90,18 @@ extension FuzzTarget {
       reader("protobuf-messagepack", "protobuf", "MessagePack"),
       reader("zip-tar", "zip", "tar", "gzip"),
       reader("apple-compression", "LZFSE", "LZ4"),
+      reader("lz4-zstd", "LZ4 frame", "Mozilla LZ4", "zstd"),
+      reader("lz-string", "lz-string"),
+      reader("xlog", "xlog"),
+      reader("bson", "BSON"),
+      reader("multipart", "multipart"),
+      reader("sembast", "sembast"),
       reader("webkit-cache", "WebKit network cache record"),
       reader("private-key", "private key or PKCS#12"),
       FuzzTarget("undecoded", corpus: UndecodedFormat.all.map(\.name)) { signatures.scan(FuzzCorpus.files(in: $0)) },
       value("couchbase", readCouchbase),
       value("indexeddb", readIndexedDB),
+      value("full-text", readFullTextLeaf),
       value("url-cache") {
         try CachedMessage($0)?.handOver(as: $0.count % 2 == 0 ? .request : .response, url: "", with: $1)
       },
@@ -139,6 +146,16 @@ private func readIndexedDB(_ bytes: Bytes, _ sink: ValueSink) throws {
   guard let key = IndexedDBKey(bytes) else { return }
   try sink.memory.withBuffer(key.appendLabel)
   try key.handOver(from: IndexedDBKeyPath(bytes), orAs: "key", with: sink)
+}
+
+private func readFullTextLeaf(_ bytes: Bytes, _ sink: ValueSink) throws {
+  for version in [FullTextIndex.Version.fts3, .fts5] {
+    for definition in ["(body)", "(body, detail=none, order=desc)"] {
+      let leaf = FullTextLeaf(bytes: bytes, index: FullTextIndex(name: "t", version: version, definition: definition))
+      try leaf.forEachTerm(with: sink) { _, list in _ = leaf.postings(in: list) }
+      _ = leaf.postings(in: leaf.continuedList)
+    }
+  }
 }
 
 private func decodeTexture(_ file: [UInt8]) throws {

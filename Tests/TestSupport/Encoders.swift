@@ -12,6 +12,12 @@ extension FixedWidthInteger {
 }
 
 extension [UInt8] {
+  package init(hexDigits: String) {
+    let buffer = ByteBuffer()
+    hexDigits.withBytes { Hex.decode($0, into: buffer) }
+    self = withExtendedLifetime(buffer) { buffer.bytes.array }
+  }
+
   package var base64: String { Base64.encode(self) }
   package var hex: String { Hex.encode(self) }
   package var gzipped: [UInt8] { deflated(.gzip) }

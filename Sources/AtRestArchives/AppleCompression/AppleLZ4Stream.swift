@@ -1,6 +1,5 @@
 import AtRestReading
 import AtRestSupport
-import CLZ4
 
 /// The decompressed content of LZ4 blocks in Apple's framing. Streams that follow one another are joined.
 ///
@@ -35,26 +34,15 @@ package final class AppleLZ4Stream: ByteStream {
 
   private func decodeBlock() throws {
     let (size, payloadSize) = (try input.size(), try input.size())
-    guard size <= 255 * payloadSize else { throw ReadError.corruptBlock }
+    guard size <= LZ4Block.highestRatio * payloadSize else { throw ReadError.corruptBlock }
     guard max(size, payloadSize) <= Self.largestBlock else {
       throw ReadError(.unsupported, "an LZ4 block of more than \(Self.largestBlock >> 20) MiB")
     }
     let payload = try input.take(payloadSize)
-    // liblz4 refuses a copy near the end of its room, where another encoder may have put one.
-    let written = try output.buffer.append(atMost: size + 64) { room in
+    let written = try output.buffer.append(atMost: size + LZ4Block.spareRoom) { room in
       let history = output.buffer.bytes.from(output.buffer.count - Self.reach)
-      return try Self.decompress(payload, after: history, into: room)
+      return try LZ4Block.decompress(payload, after: history, into: room)
     }
     guard written == size else { throw ReadError.corruptBlock }
-  }
-
-  private static func decompress(_ payload: Bytes, after history: Bytes, into room: MutableBytes) throws -> Int {
-    let count = LZ4_decompress_safe_usingDict(
-      UnsafeRawPointer(payload.pointer).assumingMemoryBound(to: CChar.self),
-      UnsafeMutableRawPointer(room.pointer).assumingMemoryBound(to: CChar.self),
-      Int32(payload.count), Int32(room.count),
-      UnsafeRawPointer(history.pointer).assumingMemoryBound(to: CChar.self), Int32(history.count))
-    guard count >= 0 else { throw ReadError.corruptBlock }
-    return Int(count)
   }
 }

@@ -68,6 +68,9 @@ package final class ValueSink {
     try opening(value, contents)
   }
 
+  /// A quick test of whether plain text may match anything, for a reader that must work to say where it belongs.
+  package func mayWant(_ text: Bytes) -> Bool { visitor.mayWant(text) }
+
   /// Looks for text, encoded runs and compressed streams in a value that is being visited, and is of no known format.
   package func salvage(_ value: Value, isText: Bool) throws {
     if wants.leaves { visitor.leaf(value, at: cursor) }

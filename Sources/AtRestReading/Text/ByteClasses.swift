@@ -70,7 +70,7 @@ extension Bytes {
     return start &+ atrest_find_quote(rest.pointer, rest.count)
   }
 
-  /// The first place at or after `start` where a gzip, zlib or zip header may be.
+  /// The first place at or after `start` where the header of compressed data may be.
   func nextStreamHeader(from start: Int) -> Int {
     let rest = from(start)
     return start &+ atrest_find_stream_header(rest.pointer, rest.count)

@@ -4,6 +4,8 @@ import AtRestSupport
 package struct Carver {
   /// Shorter text holds nothing that a raw search misses. Any text this long covers an aligned word of eight bytes.
   private static let shortestText = 15
+  /// Of zstd and of LZ4.
+  private static let frameMagics = [0x28B5_2FFD, 0x0422_4D18]
 
   private let sink: ValueSink
 
@@ -59,8 +61,24 @@ package struct Carver {
         position = try max(position, readStream(ZlibReader.self, in: value, at: start))
       } else if start >= endOfZip && rest.starts(with: "PK\u{3}\u{4}") {
         endOfZip = try readZip(in: value, at: start)
+      } else if Self.frameMagics.contains(rest.uint32(at: 0)) {
+        position = try max(position, readFrame(in: value, at: start))
       }
     }
+  }
+
+  /// Returns where to go on.
+  private func readFrame(in value: Value, at start: Int) throws -> Int {
+    let rest = value.bytes.from(start)
+    let probe = Probe(bytes: rest, isComplete: false)
+    guard let reader = sink.formats.reader(for: probe, store: nil) as? any EmbeddedReader else { return start }
+    var length = 0
+    try sink.at(.position("binary", "offset", value.origin.offset + start)) {
+      try sink.within(.guess) {
+        try sink.within(.layer) { try sink.tolerating { length = try reader.read(startOf: rest, with: sink) } }
+      }
+    }
+    return start + length
   }
 
   /// Returns where the archive ends.

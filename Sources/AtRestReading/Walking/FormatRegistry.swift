@@ -24,6 +24,7 @@ package final class FormatRegistry: Sendable {
     guard head.count > 0 else { return "empty" }
     let probe = Probe(bytes: head.bytes, isComplete: head.count < limit)
     if let reader = table.reader(for: probe, store: store) { return reader.format.id }
+    if let format = UnparsedStore.format(ofFileStarting: head.bytes) { return format.id }
     if let kind = undecoded.kind(of: head.bytes, store: store, isGuess: false) { return kind.name }
     return head.bytes.looksLikeText ? "text" : table.guess(for: probe)?.format.id ?? "binary"
   }

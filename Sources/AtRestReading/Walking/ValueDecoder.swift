@@ -62,7 +62,13 @@ struct ValueDecoder {
 
   /// Lists the gap, if bytes that no reader knows are in a format that is not decoded.
   @inline(__always) func reportIfUndecoded(_ bytes: Bytes, store: Store?) {
+    if store != nil { nameIfUnparsed(bytes) }
     if let kind = sink.undecoded.kind(of: bytes, store: store, isGuess: sink.cursor.isGuess) { report(kind) }
+  }
+
+  private func nameIfUnparsed(_ file: Bytes) {
+    guard sink.cursor.isAtStart, sink.store.summary.format == nil else { return }
+    sink.store.summary.format = UnparsedStore.format(ofFileStarting: file)
   }
 
   @inline(never) private func report(_ kind: UndecodedContent.Kind) {

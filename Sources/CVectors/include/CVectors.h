@@ -20,5 +20,5 @@ size_t atrest_find_quote(const uint8_t *bytes, size_t count);
 // A multiple of eight, before which no eight aligned bytes are all printable.
 size_t atrest_skip_unprintable(const uint8_t *bytes, size_t count);
 
-// The first two bytes that may start a gzip, zlib or zip header, or `count`.
+// The first two bytes that may start a gzip, zlib, zip, zstd or LZ4 header, or `count`.
 size_t atrest_find_stream_header(const uint8_t *bytes, size_t count);

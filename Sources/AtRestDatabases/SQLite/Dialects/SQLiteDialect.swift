@@ -30,6 +30,7 @@ struct SQLiteContext {
     LocalStorageDialect(),
     IndexedDBDialect(),
     CouchbaseDialect(),
+    FullTextDialect(),
     KeyValueDialect(),
   ]
 
