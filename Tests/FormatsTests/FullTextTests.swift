@@ -16,10 +16,10 @@ import Testing
     return Set(terms.map { $0.isDeleted ? "deleted" : "live" })
   }
 
-  /// In FTS5, the term's list of rows spans several pages.
+  /// In FTS5, the term's list of rows spans several pages, and no merge drops it.
   private func index(_ module: String) -> String {
-    let smallPages = module.hasPrefix("fts5") ? "INSERT INTO s(s, rank) VALUES ('pgsz', 64);" : ""
-    return "CREATE VIRTUAL TABLE s USING \(module);" + smallPages
+    let settings = module.hasPrefix("fts5") ? "INSERT INTO s(s, rank) VALUES ('pgsz', 64), ('automerge', 0);" : ""
+    return "CREATE VIRTUAL TABLE s USING \(module);" + settings
       + SQLiteBuilder.insert(100, into: "s(rowid, body)", "n, 'quick Quillon word' || n")
   }
 

@@ -36,7 +36,8 @@ import Testing
   }
 
   @Test func findsFramesBehindAHeader() {
-    let zstd = #"{"pw": "hunter2-secret"}"#.bytes.compressed(.zstd)
+    let zstd = #"{"a": "\#(String(repeating: "hunter2-secret ", count: 9))", "pw": "hunter2-secret"}"#.bytes.compressed(
+      .zstd)
     let recording = Recording(header + zstd + header + Self.frame + header)
     let expected = ["offset 4 › zstd › pw", "offset \(zstd.count + 8) › LZ4 frame › pw"]
     #expect(recording.locations(of: "hunter2-secret") == expected && recording.problems.isEmpty)

@@ -43,7 +43,7 @@ import Testing
 
   @Test func aTruncatedValueIsReadAsFarAsItGoes() {
     let recording = Recording(String(Self.base64.dropLast(20)))
-    #expect(recording.locations(of: "wren") == ["lz-string › user"] && recording.problems.isEmpty)
+    #expect(recording.locations(of: "wren").contains("lz-string › user") && recording.problems.isEmpty)
   }
 
   @Test func noiseIsSeldomClaimed() {

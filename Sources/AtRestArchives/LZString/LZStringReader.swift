@@ -33,7 +33,10 @@ struct LZStringReader: FormatReader {
 
   private var isText: Bool { packing != .bytes && packing != .littleEndianUnits }
 
-  func recognizes(_ probe: Probe, store: Store?) -> Bool { fit(probe.bytes) != .none }
+  func recognizes(_ probe: Probe, store: Store?) -> Bool {
+    // Most binary values are ids, which are too short to be convincing.
+    (isText || probe.bytes.count >= Self.convincingCodes) && fit(probe.bytes) != .none
+  }
 
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws {
     let stream = LZStringStream(LZStringCodes(LZStringBits(bytes, packing: packing)))

@@ -22,11 +22,11 @@ struct FullTextDialect: SQLiteDialect {
 }
 
 private struct LeafReader {
-  /// A term this long may be a card number or a key, which detectors know by its shape alone.
-  private static let shortestShaped = 13
-
   let index: FullTextIndex
   let judge: TermJudge
+
+  /// Whether it may be a card number or a key, which detectors know by its shape alone.
+  private static func mayHaveShape(_ term: Bytes) -> Bool { term.count >= 13 && term.allSatisfy(\.isPrintable) }
 
   /// Returns whether the terms stand for all of the page. A remnant may run on into other data.
   func read(_ bytes: Bytes, at page: DeleteMarkers.Page?, with sink: ValueSink) throws -> Bool {
@@ -34,7 +34,7 @@ private struct LeafReader {
     let isRemnant = sink.live.isInDeletedData
     let isUnderstood = try leaf.forEachTerm(with: sink) { term, list in
       // Judging a term takes queries, which few are worth.
-      guard let text = index.word(of: term), text.count >= Self.shortestShaped || sink.mayWant(text) else { return }
+      guard let text = index.word(of: term), Self.mayHaveShape(text) || sink.mayWant(text) else { return }
       func handOver() throws {
         try sink.at(.position("fts", "indexed term")) { try sink.text(text) }
       }
