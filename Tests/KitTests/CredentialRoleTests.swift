@@ -102,6 +102,11 @@ import Testing
     #expect(try found(["a": log.bytes]) == ["info other-token attribution_token", "medium token access_token"])
   }
 
+  @Test func aDismissedTokenInsideALineHidesNoCredentialBesideIt() throws {
+    let line = "/me?data=\(json("tracking_token", "a" + token).bytes.base64)&access_token=\(token)"
+    #expect(try found(["a": line.bytes]) == ["info other-token tracking_token", "medium token access_token"])
+  }
+
   @Test func codeAndLinksToFilesAreNoCredentials() throws {
     #expect(try found(["a": #"var a={accessToken:"\#(token)"};"#.bytes]) == ["info other-token accessToken"])
     #expect(try found(["a": "https://cdn.example.com/a/b.jpg?token=\(token)".bytes]) == ["info other-token token"])
@@ -122,6 +127,20 @@ import Testing
     }
     #expect(try reply(to: "v1/login") == ["medium token token"])
     #expect(try reply(to: "v1/basket") == ["info other-token token"])
+  }
+
+  @Test func aKeyThatIsPublicByItsFormIsNoneUnderAnyName() throws {
+    for key in ["pk.\(token)", "123456789012345|\(hex.prefix(32))", "\(token):".bytes.base64] {
+      #expect(try found(["a": json("access_token", key).bytes]) == ["info other-token access_token"])
+    }
+  }
+
+  @Test func aSessionIsReportedWhateverSmallerThingItHolds() throws {
+    let session = #"{"csrf_secret": "\#(token)", "user": 4, "signature": "\#(hex)\#(hex)"}"#.bytes.base64
+    #expect(
+      try found(jar("example.com", "session", value: session)) == [
+        "info other-token csrf_secret", "medium session-cookie session",
+      ])
   }
 
   @Test func aDismissedTokenIsStillMasked() throws {

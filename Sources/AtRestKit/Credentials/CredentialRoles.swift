@@ -16,10 +16,6 @@ struct CredentialRoles {
 
   /// A place with more different tokens than this is a list of things that each have one.
   private static let mostOfOneUser = 3
-  /// Keys that their vendors tell developers to ship in apps.
-  private static let publicPrefixes = [
-    "pk.", "pk_", "AIza", "appl_", "phc_", "key_live_", "key_test_", "sb_publishable_",
-  ]
 
   private var maker: Maker
   private var presented: Set<String> = []
@@ -43,8 +39,9 @@ struct CredentialRoles {
     } else if let server = place.server, !place.isInRequestBody {
       for secret in sighting.secrets.keys { reasons[secret] = "it belongs to \(server.name)" }
     } else if place.isPresented, sighting.claim == .firm || sighting.claim == .bare, place.otherJob == nil {
-      presented.formUnion(sighting.secrets.keys)
-      if let host = place.host { maker.adopt(host) }
+      let credentials = sighting.secrets.keys.filter { HarmlessForms.reason(for: $0) == nil }
+      presented.formUnion(credentials)
+      if let host = place.host, !credentials.isEmpty { maker.adopt(host) }
     }
   }
 
@@ -85,7 +82,7 @@ struct CredentialRoles {
     case .recoveryPhrase, .pushToken:
       return .credential
     case .address:
-      return secrets.allSatisfy(Self.isChatID) ? .nothing : .credential
+      return secrets.allSatisfy(HarmlessForms.isChatID) ? .nothing : .credential
     case .password:
       return place.sighting.claim == .inSourceCode || place.isInSourceCode
         ? .other(reason: "it is in source code") : .credential
@@ -107,7 +104,7 @@ struct CredentialRoles {
 
   /// Why a value seems to sign nobody in, if it does.
   private func doubt(about secret: String, at place: TokenPlace) -> String? {
-    if let reason = Self.doubt(aboutFormOf: secret) { return reason }
+    if let reason = HarmlessForms.reason(for: secret) { return reason }
     if presented.contains(secret) { return nil }
     if let reason = reasons[secret] { return reason }
     if let job = place.otherJob { return "it is for \(job)" }
@@ -134,24 +131,5 @@ struct CredentialRoles {
     // Apps post the 32 bytes that Apple's push service gives them.
     let isLikePushToken = secret.utf8.count == 64 && secret.utf8.allSatisfy(\.isHexDigit)
     return isLikePushToken && place.isInRequestBody ? "it seems to be for push notifications" : nil
-  }
-
-  private static func doubt(aboutFormOf secret: String) -> String? {
-    if secret.contains("APA91") && secret.utf8.count >= 100 { return "it is for push notifications" }
-    if secret.hasPrefix("eyJ") && WebToken(secret).namesNoUser { return "its claims name no user" }
-    // Facebook's client token is the app's number and 32 hex digits.
-    let halves = secret.replacing("%7C", with: "|").split(separator: "|")
-    let isClientToken =
-      halves.count == 2 && halves[0].count >= 12 && halves[0].allSatisfy(\.isNumber) && halves[1].count == 32
-    return isClientToken || publicPrefixes.contains(where: secret.hasPrefix) ? "it is public by design" : nil
-  }
-
-  /// Messengers name people and groups as `number@host`. Mailboxes with numbers for names have fewer digits.
-  private static func isChatID(_ address: String) -> Bool {
-    let name = address.prefix { $0 != "@" }
-    let host = address.dropFirst(name.count + 1).lowercased()
-    let isChatHost = ["s.whatsapp.", "xmpp.", "jabber.", "conference.", "muc.", "talk.", "groups."].contains(
-      where: host.hasPrefix)
-    return isChatHost || (name.count >= 12 && name.allSatisfy { $0.isNumber || $0 == "-" })
   }
 }

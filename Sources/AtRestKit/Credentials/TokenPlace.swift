@@ -17,7 +17,7 @@ struct TokenPlace {
     ),
     (
       "analytics or advertising",
-      ["ad", "ads", "analytics", "attribution", "tracking", "telemetry", "metrics", "impression"]
+      ["ad", "ads", "analytics", "attribution", "tracking", "telemetry", "metrics", "collector", "impression"]
     ),
   ]
   /// Around a token that has no name of its own, these say that it stands for a thing.

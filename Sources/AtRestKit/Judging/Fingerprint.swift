@@ -26,7 +26,7 @@ final class Fingerprinter {
   }
 
   /// The formats of steps that the first version's readers did not take.
-  private static let laterSteps: Set = ["cookie"]
+  private static let laterSteps: Set = ["cookie", "bson", "multipart", "sembast", "fts", "LZ4 frame", "Mozilla LZ4"]
 
   private let concealer: Concealer
   private let seeds: [Seed]
@@ -53,6 +53,10 @@ final class Fingerprinter {
         self.fingerprint(version, of: sighting, rule: rule, place: place, at: path, in: container)
       }
       var formerPlaces = [place(of: sighting, .first)]
+      if let later = Self.firstLaterStep(in: sighting.trail) {
+        // It saw raw bytes from there on, or only the text in them, and took all of that for live.
+        formerPlaces += [place(along: sighting.trail[..<later], .first), place(along: sighting.trail, .first)]
+      }
       if sighting.isLiveSpan { formerPlaces.append(["deleted"]) }
       // The first version took every remnant for a copy of the store's first live value.
       if sighting.isDeleted || sighting.isLiveSpan,
@@ -70,6 +74,13 @@ final class Fingerprinter {
       let isCounted = sighting.rank == .rest && !sighting.isDeleted
       let place = isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)
       return Fingerprint(current: fingerprint(.second, place: place), former: former)
+    }
+  }
+
+  private static func firstLaterStep(in trail: [OwnedStep]) -> Int? {
+    trail.indices.first { index in
+      let isEmbeddedZstd = trail[index].format == "zstd" && index > 0 && trail[index - 1].format == "binary"
+      return isEmbeddedZstd || laterSteps.contains(trail[index].format)
     }
   }
 

@@ -18,19 +18,6 @@ final class HitCollector: ForkingVisitor {
     var exhaustedDetectors: Set<String> = []
   }
 
-  /// When a seed or a detector was last reported.
-  private struct LastReport {
-    var any = 0
-    var strong = 0
-    var strongAndPlain = 0
-
-    /// A hash does not account for the value itself, nor a weak match for a strong one.
-    func accountingFor(_ hit: OpenValue.Hit) -> Int {
-      if hit.isWeak { return any }
-      return hit.isDigest ? strong : strongAndPlain
-    }
-  }
-
   let wantsNumbers: Bool
   let wantsLeaves = false
   let longestMatch: Int
@@ -44,13 +31,7 @@ final class HitCollector: ForkingVisitor {
   /// How many of `stack` are open. The first stands for what encloses the store, or the part of a fork.
   @exclusivity(unchecked) private var depth = 1
   @exclusivity(unchecked) private unowned(unsafe) var top: OpenValue
-  /// Advances with each report.
-  @exclusivity(unchecked) private var clock = 0
-  private var lastReport: [LastReport]
-  /// When a seed or a secret was last reported, which says more than a name can.
-  private var lastSecretReport = 0
-  /// When each cookie's value was last reported, so that its `name=value` in the header is not reported too.
-  private var lastCookieReport: [String: Int] = [:]
+  @exclusivity(unchecked) private var log: ReportLog
   private var found = SightingList()
   /// Without its sightings, which are in `found`.
   private var result = Result()
@@ -62,7 +43,7 @@ final class HitCollector: ForkingVisitor {
     seedCount = matcher.seeds.count
     detection = matcher.detectors.isEmpty ? nil : ValueDetection(matcher)
     longestMatch = matcher.longestMatch
-    lastReport = Array(repeating: LastReport(), count: matcher.targetCount)
+    log = ReportLog(targets: matcher.targetCount)
     top = stack[0]
     top.isClean = false
   }
@@ -74,7 +55,7 @@ final class HitCollector: ForkingVisitor {
     taken.exhaustedDetectors.formUnion(scanner.takeExhausted().union(detection?.takeExhausted() ?? []))
     found = SightingList()
     result = Result()
-    lastCookieReport = [:]
+    log.forgetTexts()
     return taken
   }
 
@@ -93,7 +74,7 @@ final class HitCollector: ForkingVisitor {
     if isKnownClean && offset != nil && detected == nil { return nil }
     if depth == stack.count { stack.append(OpenValue()) }
     top = stack[depth]
-    top.reset(to: value, at: clock)
+    top.reset(to: value, at: log.clock)
     top.isVerbatim = offset != nil || value.isCopyOfSearchedBytes
     if value.isRewriteOfEnclosingValue { top.rewrites = cursor.openValue }
     if !isKnownClean && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
@@ -185,18 +166,12 @@ final class HitCollector: ForkingVisitor {
   // MARK: Reporting
 
   private func reportUnexplainedHits(at cursor: Cursor) {
+    let original = top.rewrites.map { stack[$0].hits } ?? []
     let unexplained = top.hits.filter { hit in
-      let original = top.rewrites.map { stack[$0].hits } ?? []
-      let isInOriginal = original.contains {
-        $0.target == hit.target && (hit.isWeak || !$0.isWeak) && (hit.isDigest || !$0.isDigest)
-      }
-      return lastReport[hit.target].accountingFor(hit) <= top.openedAt && !isInOriginal
+      !log.explains(hit, since: top.openedAt) && !original.contains { $0.accounts(for: hit) }
     }
     for hit in unexplained.sorted(by: { $0.target < $1.target }) {
-      clock += 1
-      lastReport[hit.target].any = clock
-      if !hit.isWeak { lastReport[hit.target].strong = clock }
-      if !hit.isWeak && !hit.isDigest { lastReport[hit.target].strongAndPlain = clock }
+      log.add(hit)
       if hit.isWeak && !listsWeakMatches {
         result.weakMatches[hit.target, default: 0] += hit.count
       } else if !isOutranked(hit) {
@@ -208,14 +183,15 @@ final class HitCollector: ForkingVisitor {
   /// Whether a seed or a more particular detector accounts for what a detector found.
   private func isOutranked(_ hit: OpenValue.Hit) -> Bool {
     guard hit.target >= seedCount else { return false }
-    if hit.isByName && lastSecretReport > top.openedAt { return true }
-    if hit.secrets.keys.allSatisfy({ lastCookieReport[$0, default: 0] > top.openedAt }) { return true }
+    // Encodings make a value up to about three times as long. A session that only holds a seed is more than that seed.
+    if hit.isByName && 3 * top.longestSecretInside >= hit.range.count { return true }
+    if log.hasTexts(of: hit, since: top.openedAt) { return true }
     guard hit.count == 1 else { return false }
     let isOverlapped = top.hits.contains { other in
       other.target < hit.target && !other.isWeak && other.range.overlaps(hit.range)
         && 2 * other.range.count >= hit.range.count
     }
-    return isOverlapped || (lastSecretReport > top.openedAt && isEscapedSeed(hit.bytes))
+    return isOverlapped || (top.longestSecretInside > 0 && isEscapedSeed(hit.bytes))
   }
 
   private func isEscapedSeed(_ secret: [UInt8]) -> Bool {
@@ -231,8 +207,10 @@ final class HitCollector: ForkingVisitor {
 
   private func record(_ hit: OpenValue.Hit, at cursor: Cursor) {
     let (spelling, detector) = (scanner.matcher.spelling(ofForm: hit.form), scanner.matcher.detector(for: hit.target))
-    if !hit.isWeak && (detector?.category ?? .secret) == .secret { lastSecretReport = clock }
-    if hit.isByName, cursor.cookie != nil, let secret = hit.secrets.keys.first { lastCookieReport[secret] = clock }
+    if !hit.isWeak && (detector?.category ?? .secret) == .secret {
+      for open in stack[..<(depth - 1)] { open.longestSecretInside = max(open.longestSecretInside, hit.range.count) }
+    }
+    if cursor.cookie != nil || hit.isDoubtful { log.addTexts(of: hit) }
     let kind = SightingList.Place.Kind(
       target: hit.target, claim: hit.claim, isDeleted: cursor.isDeleted || top.leftoversAreDeleted, isWeak: hit.isWeak)
     let encodings = cursor.trail.count { $0.role == .encoding } + (spelling == .plain ? 0 : 1)
@@ -259,8 +237,8 @@ final class HitCollector: ForkingVisitor {
   private struct Part: Sendable {
     let enclosing: OpenValue.Matches
     let found: SightingList
+    let log: ReportLog
     let result: Result
-    let lastReport: [LastReport]
   }
 
   func forks() -> @Sendable () -> any ForkingVisitor {
@@ -277,7 +255,7 @@ final class HitCollector: ForkingVisitor {
   }
 
   func finishPart() -> any Sendable {
-    Part(enclosing: top.matches, found: found, result: takeResult(), lastReport: lastReport)
+    Part(enclosing: top.matches, found: found, log: log, result: takeResult())
   }
 
   func join(_ part: any Sendable) {
@@ -287,11 +265,6 @@ final class HitCollector: ForkingVisitor {
     result.weakMatches.merge(part.result.weakMatches, uniquingKeysWith: +)
     result.secrets.merge(part.result.secrets, uniquingKeysWith: min)
     result.exhaustedDetectors.formUnion(part.result.exhaustedDetectors)
-    clock += 1
-    for (target, report) in part.lastReport.enumerated() {
-      if report.any > 0 { lastReport[target].any = clock }
-      if report.strong > 0 { lastReport[target].strong = clock }
-      if report.strongAndPlain > 0 { lastReport[target].strongAndPlain = clock }
-    }
+    log.add(part.log)
   }
 }

@@ -23,6 +23,13 @@ final class OpenValue {
     /// Whether only its name says that it is a secret.
     var isByName = false
 
+    /// Whether it may well come to nothing in the report.
+    var isDoubtful: Bool { isWeak || claim == .vague || claim == .inSourceCode || claim == .inFileLink }
+
+    func accounts(for other: Hit) -> Bool {
+      target == other.target && (other.isDoubtful || !isDoubtful) && (other.isDigest || !isDigest)
+    }
+
     func isAlike(target: Int, isWeak: Bool, isDigest: Bool, claim: Claim) -> Bool {
       self.target == target && self.isWeak == isWeak && self.isDigest == isDigest && self.claim == claim
     }
@@ -53,6 +60,8 @@ final class OpenValue {
   @exclusivity(unchecked) var isClean = true
   @exclusivity(unchecked) var hasIncludedBytes = false
   @exclusivity(unchecked) var leftoversAreDeleted = false
+  /// The length of the longest seed or secret that was reported from a value inside this one.
+  @exclusivity(unchecked) var longestSecretInside = 0
   var hits: [Hit] = []
   /// Where in `value.bytes` the matches are, in order.
   private var ranges: [Range<Int>] = []
@@ -65,6 +74,7 @@ final class OpenValue {
     rewrites = nil
     hasIncludedBytes = false
     leftoversAreDeleted = false
+    longestSecretInside = 0
   }
 
   private func forgetMatches() {

@@ -29,11 +29,12 @@ extension Detector {
       id: "password", summary: "A value stored as a password", severity: .high,
       anchors: ["password", "passwd", "passphrase"],
       keys: notAFlag + #"(?:pass_?word|passwd|pass_?phrase|(?<![^_])pwd?)(?:_key)?$"#,
-      // A label is one word or several; a password has a digit, a symbol or a capital inside.
+      // A label is one word or several; a password has a digit, a symbol or a capital inside, or is in even groups.
       value: "^" + notAnIdentifier
-        + #"(?!.*(?i:passw)[A-Za-z_]*$)(?=.*(?:\d|[!-,/;-@^~].|[a-z]_?[A-Z]|[A-Z]{2}[a-z]))(?!(.)\1+$)[!-~]{6,128}$"#,
+        + #"(?!.*(?i:passw)[A-Za-z_]*$)(?=.*(?:\d|[!-,/;-@^~].|[a-z]_?[A-Z]|[A-Z]{2}[a-z]|^(?:[a-z]{4}-){3}[a-z]{4}$))(?!(.)\1+$)[!-~]{6,128}$"#,
       examples: [
         Example("userPassword", filler(10)), Example("ZPASSWORD", "hunter-22"), Example("pwd", "Summer_Rain"),
+        Example("imapPassword", "wqzt-bnxe-hrka-mvpd"),
         "login?password=\(filler(10))&x=1",
       ],
       counterexamples: [
@@ -123,8 +124,8 @@ extension Detector {
         "sharedkey",
       ],
       keys: notACookie + notAFlag
-        + #"(?:secret|(?:secret|secret_?access|private|crypt(?:ion|o)?|cipher|symmetric|shared|signing|master|api|subscription|"#
-        + #"(?<![^_])z?(?:aes|hmac|db|database|realm))_?key)(?:_data)?$"#,
+        + #"(?:secret|(?:secret|secret_?access|private|crypt(?:ion|o)?|cipher|sym(?:metric)?|shared|recovery|signing|master|api|subscription|"#
+        + #"(?<![^_])z?(?:aes|hmac|db|database|realm))_?key|(?:(?<![^_])ed|key|wallet|master|private)_?seed)(?:_data)?$"#,
       // Google's API keys and publishable keys are public by design.
       value: "^" + notAnIdentifier + notAConstant + #"(?!AIza|pk[_.]|pub[_-])[\w.~+/:!@#$%^&*-]{12,}=*$"#,
       examples: [

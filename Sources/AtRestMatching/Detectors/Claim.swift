@@ -45,7 +45,7 @@ package enum Claim: Sendable {
     let words = own.string.identifierWords.flatMap(Self.split)
     guard let noun = words.lastIndex(where: { $0 == "token" || $0 == "secret" || $0 == "api" }) else {
       let joined = words.joined()
-      self = joined.hasSuffix("accesskey") || joined.hasSuffix("subscriptionkey") ? .apiKey : .firm
+      self = joined.hasSuffix("accesskey") || joined.hasSuffix("subscriptionkey") ? .vague : .firm
       return
     }
     let qualifier = words[..<noun].last { !Self.padding.contains($0) }

@@ -36,7 +36,8 @@ extension Cookie {
     let name = self.name.upTo(128).string.lowercased()
     guard !Self.otherJobs.contains(where: name.contains) else { return nil }
     let words = self.name.upTo(128).string.identifierWords
-    let isSignIn = Self.signInWords.contains(where: name.contains)
+    let isUserID = name.hasSuffix("uid") && value.startsWithUUID
+    let isSignIn = Self.signInWords.contains(where: name.contains) && !isUserID
     if isSignIn || (name.contains("token") && [.firm, .bare].contains(Claim(name: self.name))) { return .firm }
     if name.contains("sess") || words.contains(where: { $0.hasSuffix("sid") }) {
       // Analytics scripts keep "sessions" too. They cannot set HttpOnly, and they like an underscore or a UUID.
