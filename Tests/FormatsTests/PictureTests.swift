@@ -13,9 +13,9 @@ import Testing
   private let email = "quentin.marsh@example.com"
   private let stripes = TextureFixture(levels: [0, 255, 0, 255], across: 2)
 
-  private func render(_ drawing: String, as options: String = "-png") throws -> [UInt8] {
+  private func render(_ drawing: String, as options: String = "-png", size: (Int, Int) = (300, 120)) throws -> [UInt8] {
     let pdftoppm = Program(name: "pdftoppm", debianPackage: "poppler-utils", homebrewFormula: "poppler")
-    let output = try PDFFixture.file(pages: [drawing]).withBytes {
+    let output = try PDFFixture.file(pages: [drawing], size: size).withBytes {
       try pdftoppm.run(options.split(separator: " ").map(String.init) + ["-r", "144", "-"], input: $0).output
     }
     return withExtendedLifetime(output) { output.bytes.array }
@@ -36,6 +36,51 @@ import Testing
     #expect(recording.leaves.first?.kind == .ocr)
     #expect(recording.summary.snapshot == .showsSomething)
     #expect(recording.problems.isEmpty)
+  }
+
+  @Test(arguments: [("0 1 -1 0 120 0", "turned right"), ("0 -1 1 0 0 300", "turned left")])
+  func readsALandscapeSnapshot(matrix: String, turn: String) throws {
+    let picture = try render("\(matrix) cm " + PDFFixture.text([email, "Balance 250"]), size: (120, 300))
+    let recording = record(picture)
+    #expect(recording.locations(of: email).contains("text in picture (\(turn)) › line 1"))
+    #expect(recording.problems.isEmpty)
+  }
+
+  @Test(arguments: [["4821"], ["Ann", "Bob", "Eve"], ["Signed in as Quentin Marsh", "Balance 250", "Pay, or apply"]])
+  func turnsOnlyAPageWhoseTextIsSideways(lines: [String]) throws {
+    for (background, ink) in [("1 g", "0 g"), ("0.1 g", "0.9 g")] {
+      let page = Page(
+        try render("\(background) 0 0 300 120 re f \(ink) " + PDFFixture.text(lines)).withBytes(Picture.init))
+      #expect(!page.withoutBackground().hasSidewaysText)
+      for turn in Page.Turn.allCases { #expect(page.turned(turn).withoutBackground().hasSidewaysText) }
+    }
+  }
+
+  @Test func readsThePlainChunkInEitherCase() throws {
+    let expected = try stripes.ktx(compressed: false).withBytes(Picture.init).pixels
+    #expect(try stripes.aapl(compressed: false, plainTag: "ASTC").withBytes(Picture.init).pixels == expected)
+  }
+
+  /// At 64 blocks across, the number of blocks fits rows as well as tiles.
+  @Test(arguments: [40, 64], [nil, false, true])
+  func findsTheOrderOfUncompressedBlocks(across: Int, startsDown: Bool?) throws {
+    func level(x: Int, y: Int) -> UInt8 { UInt8(3 * x + y) }
+    let rows = (0..<32).flatMap { y in (0..<across).map { level(x: $0, y: y) } }
+    var stored = TextureFixture(levels: rows, across: across)
+    if let startsDown {
+      let tiles = (0..<2048).map { index in
+        func coordinate(from bit: Int) -> Int { (0..<5).reduce(0) { $0 | (index >> (2 * $1 + bit) & 1) << $1 } }
+        return level(
+          x: index / 1024 * 32 + coordinate(from: startsDown ? 1 : 0), y: coordinate(from: startsDown ? 0 : 1))
+      }
+      stored = TextureFixture(levels: tiles, across: 64)
+      stored.width = UInt32(across * 4)
+    }
+    let expected = try TextureFixture(levels: rows, across: across).ktx(compressed: false).withBytes(Picture.init)
+    let isSame =
+      try FuzzCorpus.add(stored.aapl(compressed: false), as: "picture").withBytes(Picture.init).pixels
+      == expected.pixels
+    #expect(isSame)
   }
 
   @Test func readsAProgressiveJPEG() throws {

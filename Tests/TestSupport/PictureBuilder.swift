@@ -54,10 +54,10 @@ package struct TextureFixture {
     return file + Self.counted(compressed ? "LZFS".bytes + Self.counted(lzfse) : blocks)
   }
 
-  package func aapl(compressed: Bool) -> [UInt8] {
+  package func aapl(compressed: Bool, plainTag: String = "astc") -> [UInt8] {
     func chunk(_ tag: String, _ body: [UInt8]) -> [UInt8] { UInt32(body.count).littleEndianBytes + tag.bytes + body }
     let head = chunk("HEAD", [UInt8](repeating: 0, count: 16) + formatAndSize)
-    let texture = compressed ? chunk("LZFS", Self.counted(lzfse)) : chunk("astc", Self.counted(blocks))
+    let texture = compressed ? chunk("LZFS", Self.counted(lzfse)) : chunk(plainTag, Self.counted(blocks))
     return "AAPL\r\n\u{1A}\n".bytes + head + chunk("FILL", [0, 0]) + texture
   }
 

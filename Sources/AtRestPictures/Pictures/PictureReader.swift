@@ -34,13 +34,13 @@ struct PictureReader: FormatReader {
     try sink.salvage(Value(bytes, .bytes), isText: false)
   }
 
-  /// The picture made ready for recognition, or nil if it is blank.
-  private func page(of file: Bytes, with sink: ValueSink) throws -> [UInt8]? {
-    func page(size: PictureSize, decode: () throws -> Picture?) throws -> [UInt8]? {
+  /// Nil if the picture is blank.
+  private func page(of file: Bytes, with sink: ValueSink) throws -> Page? {
+    func page(size: PictureSize, decode: () throws -> Picture?) throws -> Page? {
       try sink.budget.spend(decoded: size.pixelCount)
       guard min(size.width, size.height) >= Self.shortestSideWithText else { return nil }
       return try sink.memory.holding(size.pixelCount * 4) {
-        try decode().flatMap { $0.isBlank ? nil : $0.page }
+        try decode().flatMap { $0.isBlank ? nil : Page($0) }
       }
     }
     guard Texture.hasSignature(file) else {

@@ -16,5 +16,11 @@ struct PictureSize: Equatable {
     }
   }
 
+  private init(turning size: PictureSize) {
+    width = size.height
+    height = size.width
+  }
+
   var pixelCount: Int { width * height }
+  var turned: PictureSize { PictureSize(turning: self) }
 }

@@ -9,6 +9,8 @@ struct Texture {
   private let footprint: ASTC.Footprint
   private let payload: Bytes
   private let isCompressed: Bool
+  /// The orders that the blocks may be in, going by their number.
+  private var orders = [BlockOrder.rows]
 
   static func hasSignature(_ file: Bytes) -> Bool { PictureKind(file)?.isTexture == true }
 
@@ -38,11 +40,12 @@ struct Texture {
     var header = Bytes.empty
     while true {
       let length = try reader.littleEndian(UInt32.self)
-      let tag = try reader.take(4)
+      let tag = try reader.take(4).string.uppercased()
       let chunk = try reader.take(length)
-      if tag.equals("HEAD") { header = chunk.from(16) }
-      if tag.equals("LZFS") || tag.equals("astc") {
-        try self.init(header: header, payload: chunk.from(4), isCompressed: tag.equals("LZFS"))
+      if tag == "HEAD" { header = chunk.from(16) }
+      if tag == "LZFS" || tag == "ASTC" {
+        try self.init(header: header, payload: chunk.from(4), isCompressed: tag == "LZFS")
+        if !isCompressed { orders = BlockOrder.possible(for: payload.count / ASTC.bytesPerBlock, in: grid) }
         return
       }
     }
@@ -62,11 +65,15 @@ struct Texture {
     self.isCompressed = isCompressed
   }
 
-  /// The blocks, row by row.
+  private var grid: BlockOrder.Grid {
+    BlockOrder.Grid(
+      across: (size.width + footprint.width - 1) / footprint.width,
+      down: (size.height + footprint.height - 1) / footprint.height)
+  }
+
+  /// The blocks, in the order in which they are stored.
   func blocks() throws -> ByteBuffer {
-    let across = (size.width + footprint.width - 1) / footprint.width
-    let down = (size.height + footprint.height - 1) / footprint.height
-    let length = across * down * ASTC.bytesPerBlock
+    let length = orders[0].blockCount(in: grid) * ASTC.bytesPerBlock
     let stored = SourceStream(MemorySource(borrowing: payload))
     let stream: any ByteStream = isCompressed ? LZFSEStream(from: stored) : stored
     let blocks = ByteBuffer()
@@ -80,11 +87,35 @@ struct Texture {
     return blocks.bytes.from(ASTC.bytesPerBlock) == blocks.bytes.upTo(blocks.count - ASTC.bytesPerBlock)
   }
 
+  /// Nothing in the file is known to say which order it has. The wrong ones leave seams between the blocks.
   func decode(_ blocks: ByteBuffer) throws -> Picture {
-    defer { withExtendedLifetime(blocks) {} }
+    var best = try decode(blocks, in: orders[0])
+    for order in orders.dropFirst() {
+      let other = try decode(blocks, in: order)
+      if seams(in: other) < seams(in: best) { best = other }
+    }
+    return best
+  }
+
+  private func decode(_ blocks: ByteBuffer, in order: BlockOrder) throws -> Picture {
+    let rows = order.inRows(blocks, grid: grid)
+    defer { withExtendedLifetime(rows) {} }
     let pixels = try withReadErrors {
-      try ASTC.decode(blocks.bytes, footprint: footprint, width: size.width, height: size.height)
+      try ASTC.decode(rows.bytes, footprint: footprint, width: size.width, height: size.height)
     }
     return Picture(size: size, pixels: pixels)
+  }
+
+  /// How much the green changes across the edges of all blocks.
+  private func seams(in picture: Picture) -> Int {
+    func green(_ x: Int, _ y: Int) -> Int { Int(picture.pixels[(y * size.width + x) * 4 + 1]) }
+    var total = 0
+    for x in stride(from: footprint.width, to: size.width, by: footprint.width) {
+      for y in 0..<size.height { total += abs(green(x, y) - green(x - 1, y)) }
+    }
+    for y in stride(from: footprint.height, to: size.height, by: footprint.height) {
+      for x in 0..<size.width { total += abs(green(x, y) - green(x, y - 1)) }
+    }
+    return total
   }
 }
