@@ -53,6 +53,35 @@ private let origin = join(
     #expect(try storage(plist).recording.locations(of: "sesame!") == ["user › pin"])
   }
 
+  @Test(arguments: ["", "PRAGMA wal_checkpoint(TRUNCATE);"]) func namesTheItemsOnFreedPages(checkpoint: String) throws {
+    let rows = (0..<60).map { index in
+      let value = #"{"memo":"sesame\#(index)","pad":"\#(String(repeating: "y", count: 200))"}"#
+      return "INSERT INTO ItemTable VALUES ('batch\(index)', \(value.wide.sqlLiteral));"
+    }
+    let sql = rows.joined() + "DELETE FROM ItemTable WHERE key LIKE 'batch%';" + checkpoint
+    let recording = Recording(files: try storage("a".wide, then: sql).files(at: "https_app.example_0.localstorage"))
+    for index in [20, 35, 50] {
+      let places = recording.locations(of: "sesame\(index)", deleted: true)
+      #expect(!places.isEmpty && places.allSatisfy { $0.hasSuffix("https://app.example › batch\(index) › memo") })
+      #expect(recording.locations(of: "sesame\(index)").isEmpty)
+    }
+  }
+
+  @Test func anOverwrittenItemDoesNotLendItsKeyToLaterOnes() throws {
+    let rows = (0..<40).map { index in
+      let value = #"{"pad":"\#(String(repeating: "y", count: index == 0 ? 6000 : 150))","memo":"sesame\#(index)"}"#
+      return "INSERT INTO ItemTable VALUES ('k\(index)', \(value.wide.sqlLiteral));"
+    }
+    let deletions = (0..<40).map { "DELETE FROM ItemTable WHERE key = 'k\($0)';" }
+    let schema = "CREATE TABLE ItemTable(key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB NOT NULL);"
+    let recording = try SQLiteBuilder(schema + rows.joined() + deletions.joined()).recording
+    // The first page of the table took in the last items, over what was left of the first.
+    for index in 32..<40 {
+      #expect(
+        recording.locations(of: "sesame\(index)", deleted: true).contains("free space in page 2 › k\(index) › memo"))
+    }
+  }
+
   @Test func readsDeletedItems() throws {
     let recording = try storage(#"{"grant":"sesame"}"#.wide, then: "DELETE FROM ItemTable WHERE key = 'user'").recording
     #expect(recording.locations(of: "sesame").isEmpty)
@@ -93,6 +122,14 @@ private let origin = join(
 
   private func object(_ properties: KeyValuePairs<String, [UInt8]>) -> [UInt8] {
     [2] + properties.flatMap { $0.key.scriptText + $0.value } + end
+  }
+
+  @Test(arguments: ["vault", "金庫"]) func readsADatabaseNameInUTF16(name: String) throws {
+    let rename = "UPDATE IDBDatabaseInfo SET value = \(name.wide.sqlLiteral);"
+    let files = try database("sesame".scriptString, then: rename).files(at: path)
+    #expect(Recording(files: files).locations(of: "sesame") == ["https://app.example › \(name) › users (ann)"])
+    let blob = "IndexedDB/v1/https_app.example_0/AB12/1.blob"
+    #expect(try descriptions(of: [blob], among: files + [(blob, [1])]) == ["https://app.example › \(name) › blob"])
   }
 
   @Test func namesEveryKindOfValue() throws {

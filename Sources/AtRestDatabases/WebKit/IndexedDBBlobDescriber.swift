@@ -10,8 +10,9 @@ struct IndexedDBBlobDescriber: FileDescriber {
     var steps = [Self.step(WebSite.ofIndexedDB(store))]
     // A database that cannot be read is listed as a gap of its own.
     if let database = try? SQLiteDatabase(store: owner) {
-      try? database.query(IndexedDBNames.databaseQuery + " LIMIT 1") {
-        steps.append(Self.step(IndexedDBNames.name($0[0])))
+      try? database.query(IndexedDBNames.databaseQuery + " LIMIT 1") { row in
+        guard let database = IndexedDBNames.database(row[0]) else { return }
+        steps.append(OwnedStep(format: database.format.description, role: .part, name: database.name))
       }
       steps.append(try? record(referringTo: store.main.name, in: database))
     }

@@ -30,7 +30,7 @@ private final class IndexedDBRows {
 
   private let context: SQLiteContext
   private let site: String?
-  private let databaseName: String?
+  private let databaseName: IndexedDBNames.Database?
   private let storeColumn: Int?
   private let indexColumn: Int?
   private let recordKeyColumn: Int?
@@ -42,7 +42,7 @@ private final class IndexedDBRows {
   init(table: SQLiteTable, context: SQLiteContext, with sink: ValueSink) throws {
     self.context = context
     site = context.store.flatMap(WebSite.ofIndexedDB)
-    databaseName = try context.lookUp(IndexedDBNames.databaseQuery, with: sink) { IndexedDBNames.name($0[0]) }
+    databaseName = try context.lookUp(IndexedDBNames.databaseQuery, with: sink) { IndexedDBNames.database($0[0]) }
     (storeColumn, indexColumn) = (table.column("objectStoreID"), table.column("indexID"))
     let (key, value) = (table.column("key"), table.column("value"))
     // An index entry leads from a key of its own to the record's key.
@@ -56,7 +56,7 @@ private final class IndexedDBRows {
     try sink.memory.withBuffer { label in
       try key?.appendLabel(to: label)
       try sink.at(webKitPart: site) {
-        try sink.at(webKitPart: databaseName) {
+        try sink.at(webKitPart: databaseName?.name, format: databaseName?.format ?? Step.webKit) {
           try (store.name ?? "unknown object store").withBytes { name in
             let step = Step.part(Step.webKit, name, note: label.bytes).identifiedByNote(RowKey.isName(label.bytes))
             try sink.at(step) {
@@ -114,8 +114,21 @@ private final class IndexedDBRows {
 
 /// The names that a page gave to a database and its object stores.
 enum IndexedDBNames {
+  struct Database {
+    let name: String
+    /// Of its step. Fingerprints have to tell the two encodings apart, since release 0.1.0 took both for UTF-8.
+    let format: StaticString
+  }
+
   static let databaseQuery = "SELECT value FROM IDBDatabaseInfo WHERE key = 'DatabaseName'"
   private static let longest = 1024
+
+  /// Newer releases of WebKit keep the name as a blob of UTF-16, and older ones as text.
+  static func database(_ value: SQLiteValue) -> Database? {
+    guard case .blob(let bytes) = value else { return name(value).map { Database(name: $0, format: Step.webKit) } }
+    guard (1...longest).contains(bytes.count) else { return nil }
+    return Database(name: WebKitText(bytes: bytes, isWide: true).string, format: "webkit-utf16")
+  }
 
   static func name(_ value: SQLiteValue) -> String? {
     value.bytes.flatMap { (1...longest).contains($0.count) ? $0.string : nil }

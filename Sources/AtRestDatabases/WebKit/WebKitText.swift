@@ -57,8 +57,8 @@ extension Step {
 
 extension ValueSink {
   /// Runs `body` inside a part of a WebKit store, or right here if the part's name is not known.
-  func at(webKitPart name: String?, _ body: () throws -> Void) throws {
+  func at(webKitPart name: String?, format: StaticString = Step.webKit, _ body: () throws -> Void) throws {
     guard let name else { return try body() }
-    try name.withBytes { try at(.part(Step.webKit, $0), body) }
+    try name.withBytes { try at(.part(format, $0), body) }
   }
 }

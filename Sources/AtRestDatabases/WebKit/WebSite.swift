@@ -18,6 +18,12 @@ enum WebSite {
     return site(recordedIn: folder.parentPath, of: store.neighbours) ?? site(named: folder.lastPathPart[...])
   }
 
+  /// A file below a folder with an `origin` file. How far below depends on the release.
+  static func ofCacheStorage(_ store: Store) -> String? {
+    let folders = sequence(first: store.path.parentPath) { $0.isEmpty ? nil : $0.parentPath }
+    return folders.prefix(8).lazy.compactMap { site(recordedIn: $0, of: store.neighbours) }.first
+  }
+
   /// Reads `<scheme>_<host>_<port>`, where the host may be empty or hold underscores of its own.
   private static func site(named name: Substring) -> String? {
     let parts = name.split(separator: "_", omittingEmptySubsequences: false)

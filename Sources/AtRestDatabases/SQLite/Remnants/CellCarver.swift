@@ -9,6 +9,10 @@ struct CellCarver {
   private static let longestPrefix = 14
   private static let mostUnknownColumns = 256
 
+  /// Whether to end a cell where another starts inside it, which was written over it. That is safe only for a table
+  /// whose values cannot hold cells of their own, as a blob with a database in it does.
+  var endsCellsAtLaterOnes = false
+
   private let bytes: Bytes
   private let owner: SQLiteTable?
   private let fieldCounts: ClosedRange<Int>
@@ -35,15 +39,35 @@ struct CellCarver {
         position = bytes.skipZeros(from: start) - 3
         continue
       }
-      let cell = intactCell(at: start) ?? freedCell(at: start)
-      position = cell?.end ?? start + 1
       if work > 1024 {
         try sink.budget.spend(visited: work)
         work = 0
       }
-      if let cell { return (start, cell) }
+      guard let found = intactCell(at: start) ?? freedCell(at: start) else {
+        position = start + 1
+        continue
+      }
+      let cell = endedAtLaterCell(found, from: start)
+      position = cell.end
+      return (start, cell)
     }
     return nil
+  }
+
+  private mutating func endedAtLaterCell(_ cell: Cell, from start: Int) -> Cell {
+    guard endsCellsAtLaterOnes, owner?.hasRowIDs == true, let payload = bytes.offset(of: cell.local) else {
+      return cell
+    }
+    for inside in stride(from: start + Self.longestPrefix, to: payload + cell.local.count, by: 1) {
+      let isIntact = intactCell(at: inside, hasRowID: true)?.fieldCount == fieldCounts.upperBound
+      guard isIntact || freedCell(at: inside) != nil else { continue }
+      var ended = cell
+      ended.local = bytes.slice(payload, inside)
+      ended.overflowPage = 0
+      ended.end = inside
+      return ended
+    }
+    return cell
   }
 
   // MARK: Cells that kept their start

@@ -29,6 +29,7 @@ final class RemnantReader {
   private let loader: RecordLoader
   /// Whether an index page that has lost its tree could hold rows, and not just copies of them.
   private let mayHaveKeyedRows: Bool
+  private let localStorage: LocalStorageRemnants?
   private var rowReaders: [ObjectIdentifier: SQLiteRowReader] = [:]
   /// A log holds many versions of a page, whose cells all lead to the same overflow pages.
   private var followedChains: Set<Chain> = []
@@ -40,6 +41,7 @@ final class RemnantReader {
     self.sink = sink
     image = context.layout.image
     loader = RecordLoader(image: image, sink: sink)
+    localStorage = LocalStorageRemnants(context)
     let tables = context.layout.tables
     mayHaveKeyedRows = !tables[0].tree.isSound || tables.contains { !$0.table.hasRowIDs && !$0.tree.isSound }
   }
@@ -56,6 +58,8 @@ final class RemnantReader {
     }
     for remnant in waiting {
       try enter(remnant) { place in
+        var place = place
+        place.owner = place.owner ?? localStorage?.owner(hasRowIDs: true)
         let rest = min(usedOverflow[remnant.location] ?? 0, place.bytes.count)..<place.bytes.count
         // A trunk of the free list starts with a count where an overflow page has data, and may once have had cells.
         guard place.bytes.uint32(at: 4) <= place.bytes.count / 4 else { return try readUnstructured(rest, of: place) }
@@ -121,6 +125,7 @@ final class RemnantReader {
     let whole = 0..<place.bytes.count
     let page = BTreePage(place.bytes, number: place.remnant.page, geometry: image.geometry)
     if let page, page.hasRowIDs != place.owner?.table.hasRowIDs { place.owner = nil }
+    place.owner = place.owner ?? localStorage?.owner(hasRowIDs: page?.hasRowIDs ?? true)
     try visit(whole, of: place) {
       guard let page, page.isConsistent else { return try carve(whole, of: place) }
       var isOwnersPage = page.cellCount == 0 || !page.holdsRecords
@@ -149,10 +154,13 @@ final class RemnantReader {
 
   private func carve(_ range: Range<Int>, of place: Place, isOwnersBlock: Bool = false) throws {
     func readUncovered(_ range: Range<Int>) throws {
-      guard isOwnersBlock, let owner = place.owner else { return try readUnstructured(range, of: place) }
+      guard isOwnersBlock, localStorage?.site == nil, let owner = place.owner else {
+        return try readUnstructured(range, of: place)
+      }
       try sink.at(.part("sqlite", owner.table.nameBytes)) { try readUnstructured(range, of: place) }
     }
     var carver = CellCarver(place.bytes, range: range, owner: place.owner, geometry: image.geometry)
+    carver.endsCellsAtLaterOnes = localStorage != nil
     var covered = range.lowerBound
     while let (start, cell) = try carver.next(with: sink) {
       // A record that fits no table may be a coincidence, so it must not cut a compressed stream in two.
@@ -168,12 +176,14 @@ final class RemnantReader {
     // The link that starts a free block is all that fits in four bytes.
     guard range.upperBound - start > 4 else { return }
     let value = place.value(start..<range.upperBound, isSearched: image.files.areSearched)
-    try sink.visit(value) { try sink.salvage(value, isText: false) }
+    try sink.at(webKitPart: localStorage?.site) {
+      try sink.visit(value) { try sink.salvage(value, isText: false) }
+    }
   }
 
   // MARK: Records
 
-  /// Returns whether the record fits the page's owner.
+  /// Returns whether the record fits a table.
   private func read(_ cell: Cell, in place: Place) throws -> Bool {
     var cell = cell
     if cell.overflowPage != 0 {
@@ -188,10 +198,14 @@ final class RemnantReader {
     }
     var fits = false
     try loader.load(cell, findOverflow: findOverflow) { record in
-      guard let owner = place.owner, owner.fieldCounts.contains(record.fields.count),
-        record[owner.table.rowIDColumn].isNull,
-        cell.rebuiltHeader != nil || owner.table.hasRowIDs == (cell.rowID != nil)
-      else { return try record.handOver(with: sink) }
+      func isOwner(_ owner: PageOwner) -> Bool {
+        owner.fieldCounts.contains(record.fields.count) && record[owner.table.rowIDColumn].isNull
+          && (cell.rebuiltHeader != nil || owner.table.hasRowIDs == (cell.rowID != nil))
+      }
+      let candidates = [place.owner, localStorage?.owner(hasRowIDs: cell.rowID != nil)]
+      guard let owner = candidates.compactMap({ $0 }).first(where: isOwner) else {
+        return try record.handOver(with: sink)
+      }
       fits = true
       record.assign(to: owner.table)
       try rowReader(for: owner.table)(record, sink)
