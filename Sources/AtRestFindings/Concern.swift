@@ -30,6 +30,10 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   public static let cookie = Concern(rawValue: "cookie")
   public static let webStorage = Concern(rawValue: "web-storage")
   public static let log = Concern(rawValue: "log")
+  /// The log is a capture of the device's own, and no file of the app.
+  public static let deviceLog = Concern(rawValue: "device-log")
+  /// The value ships with the app, in its `.app` folder.
+  public static let appBundle = Concern(rawValue: "app-bundle")
   public static let keyboardCache = Concern(rawValue: "keyboard-cache")
   public static let pasteboard = Concern(rawValue: "pasteboard")
   public static let savedState = Concern(rawValue: "saved-state")

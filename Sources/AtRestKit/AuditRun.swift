@@ -17,6 +17,7 @@ final class AuditRun: Sendable {
     var selections: [AuditScope.Selection] = []
     /// In all shards.
     var containerCount = 0
+    var unreadPictures = 0
     var hasContent = false
 
     mutating func add(_ other: Outcome) {
@@ -27,6 +28,7 @@ final class AuditRun: Sendable {
       errors += other.errors
       selections += other.selections
       containerCount += other.containerCount
+      unreadPictures += other.unreadPictures
       hasContent = hasContent || other.hasContent
     }
   }
@@ -79,6 +81,7 @@ final class AuditRun: Sendable {
       report.shard?.containersInAll = outcome.containerCount
       report.shard?.unusedEvidence = unused
       report.notes += outcome.notes.withoutRepeats.map(masker.shown(message:))
+      if outcome.unreadPictures > 0 { report.notes.append(note(onUnreadPictures: outcome.unreadPictures)) }
       report.warnings = outcome.warnings.map(masker.shown(message:)) + SeedWarnings.all(for: audit.seeds)
       report.errors = outcome.errors.map(masker.shown(message:)) + (audit.shard == nil ? unused : [])
     }
@@ -88,6 +91,13 @@ final class AuditRun: Sendable {
     }
     for part in parts { report.add(part) }
     return report
+  }
+
+  private func note(onUnreadPictures count: Int) -> String {
+    // A merged report has each shard's note.
+    let part = audit.shard.map { " of shard \($0.number)" } ?? ""
+    return "The text in \(count) \(count == 1 ? "picture" : "pictures")\(part): only app-switcher snapshots were read. "
+      + "Turn on OCR to have every PNG and JPEG read."
   }
 
   private func outcome(of paths: [String]) -> Outcome {
@@ -130,6 +140,7 @@ final class AuditRun: Sendable {
     let (members, keyHolders) = search.search(app, among: all)
     if audit.cancellation.isCancelled { return Outcome() }
     var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
+    outcome.unreadPictures = members.reduce(0) { $0 + $1.unreadPictures }
     let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
     for (index, searched) in (members + keyHolders).enumerated() {
       var judged = concealers.withObject { concealer in

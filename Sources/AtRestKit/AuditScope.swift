@@ -66,10 +66,13 @@ package final class AuditScope: Sendable {
     let choice =
       audit.apps.isEmpty || (lacksApps && input.namesNoApp)
       ? AppChoice(all: input.containers)
-      : AppChoice(input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere)
+      : AppChoice(
+        input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere,
+        takesAllFiles: input.namesNoApp)
     let counts = Dictionary(grouping: choice.own, by: \.kind).mapValues(\.count)
     func target(_ container: Container, isOutside: Bool, input name: String) -> AuditTarget {
-      let isAlone = container.kind == .folder ? choice.own.count == 1 : counts[container.kind] == 1
+      let isAlone =
+        container.kind == .folder ? choice.own.count { $0.kind != .keychain } == 1 : counts[container.kind] == 1
       return AuditTarget(
         container: container, inputName: name, isOutsideApp: isOutside, isAlone: isAlone && !isOutside,
         grouping: grouping
@@ -86,6 +89,10 @@ package final class AuditScope: Sendable {
 
     let apps = choice.own.filter { $0.kind == .app }
     for source in evidence where !lacksApps || !apps.isEmpty {
+      guard !input.holds(dump: source.name) else {
+        source.noteMatch()
+        continue
+      }
       let items = AppChoice(keychainOf: source, for: apps, grouping: grouping, isOnlyInput: audit.inputs.count == 1)
       selection.notes += items.notes
       selection.warnings += items.warnings

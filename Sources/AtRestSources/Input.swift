@@ -44,7 +44,7 @@ package struct Input: Sendable {
       switch node.kind {
       case .folder:
         _ = try node.children()
-        search(node, options: options) { relativePath in
+        search(node, options: options, isInContainer: Self.isInContainer(resolved)) { relativePath in
           guard Self.archiveEndings.contains(where: relativePath.lowercased().hasSuffix),
             let archive = try? Input(path: path.appendingPath(relativePath), options: options)
           else { return false }
@@ -63,15 +63,29 @@ package struct Input: Sendable {
     }
   }
 
-  /// Whether nothing in it says which app it is of.
+  /// Whether nothing in it says which app its files are of. A keychain dump beside them does not.
   package var namesNoApp: Bool {
-    nestedInputs.isEmpty && containers.allSatisfy { $0.isAnonymous || [.file, .folder].contains($0.kind) }
+    let files = containers.filter { $0.kind != .keychain }
+    guard nestedInputs.isEmpty, !files.isEmpty || containers.isEmpty else { return false }
+    return files.allSatisfy { $0.isAnonymous || [.file, .folder].contains($0.kind) }
+  }
+
+  /// Whether a file is a keychain dump that was found among this input's files.
+  package func holds(dump path: String) -> Bool {
+    let dumps = Set(containers.compactMap { $0.keychain?.path })
+    return dumps.contains { Self.distinct([name.appendingPath($0), path]).count == 1 }
   }
 
   /// The paths without those that only name an earlier one in another way.
   package static func distinct(_ paths: [String]) -> [String] {
     var seen: Set<String> = []
     return paths.filter { seen.insert((try? HostPath($0).resolved()) ?? $0).inserted }
+  }
+
+  private static func isInContainer(_ hostPath: String) -> Bool {
+    sequence(first: hostPath.parentPath, next: \.parentPath).prefix { !$0.isEmpty }.contains {
+      (try? HostPath($0.appendingPath(ContainerIdentity.metadataName)).status()) != nil
+    }
   }
 
   private mutating func open(_ file: InputFile, options: InputOptions) throws {
@@ -91,14 +105,17 @@ package struct Input: Sendable {
 
   private mutating func search(
     _ root: Node, problems: [SourceProblem] = [], remainder: Remainder = .nothing, options: InputOptions,
-    isNestedInput: @escaping (String) -> Bool = { _ in false }
+    isInContainer: Bool = false, isNestedInput: @escaping (String) -> Bool = { _ in false }
   ) {
     let finder = ContainerFinder(
-      searching: root.applyingAppleDouble(), problems: problems, options: options, isNestedInput: isNestedInput)
+      searching: root.applyingAppleDouble(), problems: problems, options: options, isInContainer: isInContainer,
+      isNestedInput: isNestedInput)
     (containers, notes) = (finder.containers, finder.notes)
     errors = finder.failures.map { "\(name.appendingPath($0.path)): \($0.error)" }
     nestedInputs = finder.nestedInputs.map(name.appendingPath)
-    self.remainder = Container(remainder: remainder, paths: finder.loosePaths)
+    warnings += finder.warnings.map(name.appendingPath)
+    let whole = Remainder { [more = finder.remainder] in try remainder.pieces() + more }
+    self.remainder = Container(remainder: whole, paths: finder.loosePaths)
   }
 }
 

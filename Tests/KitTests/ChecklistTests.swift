@@ -41,7 +41,7 @@ import Testing
   @Test func aCleanCopyPassesOnlyWhatACopyCanShow() throws {
     let report = try run()
     #expect(titles(.pass, in: report) == [Self.storage, Self.keys, Self.backups, Self.flag])
-    #expect(titles(.byHand, in: report).count == 2)
+    #expect(titles(.byHand, in: report).count == 3)
     #expect(provesAbsence(report))
   }
 

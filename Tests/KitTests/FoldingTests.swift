@@ -16,6 +16,16 @@ import Testing
     #expect(report.findings.last?.otherPaths == [paths[1]])
   }
 
+  @Test func aCachedBodyAndItsLinkAreOneFinding() throws {
+    let (body, link) = ("Library/Caches/Version 17/Records/P/Resource/R-blob", "Library/Caches/Version 17/Blobs/H")
+    let alone = try [body, link].flatMap { try audit([$0: secret.bytes]).findings.map(\.fingerprint) }
+    let findings = try audit([body: secret.bytes, link: secret.bytes]).findings
+    #expect(findings.map { [$0.path] + $0.otherPaths } == [[body, link]])
+    #expect(findings.map(\.copies) == [1])
+    #expect(findings.first?.formerFingerprints == alone.sorted())
+    #expect(try audit([body: secret.bytes + " a".bytes, link: secret.bytes + " b".bytes]).findings.count == 2)
+  }
+
   @Test func aFingerprintSurvivesANewInstallWithNewValues() throws {
     func fingerprints(value: String, date: String, lines: Int) throws -> [String] {
       let log = String(repeating: "filler\n", count: lines) + #"{"\#(value)": {"pw": "\#(value.bytes.base64)"}}"#

@@ -23,9 +23,48 @@ import Testing
     #expect(inApp.findings.map(\.concerns) == [[]])
   }
 
-  @Test func knowsACapturedDeviceLogByItsContent() throws {
-    let report = try audit(file: "capture", "Jan  5 10:00:00 iPhone Ledger[412] <Notice>: signed in \(secret)\n".bytes)
-    #expect(report.findings.map(\.concerns) == [[.log]])
+  @Test(arguments: [
+    "Jan  5 10:00:00 iPhone Ledger[412] <Notice>: ", "default\t10:00:00.123456+0100\tLedger\t",
+    "Timestamp               Ty Process[PID:TID]\n2026-01-05 10:00:00.123 Df Ledger[412:1a] ",
+  ])
+  func aDeviceLogIsNotPrivateStorage(start: String) throws {
+    let log = "\(start)signed in \(secret)\n".bytes
+    let report = try audit(file: "capture", log) { $0.isSignedOut = true }
+    let finding = try #require(report.findings.first)
+    #expect(Set(finding.concerns) == [.log, .deviceLog])
+    #expect(report.checklist.filter { $0.status == .fail }.map(\.title) == ["Data in logs"])
+    #expect(finding.backup.status == .excluded && finding.protection.expected == nil)
+    #expect(finding.fix.hasPrefix("Do not log") && finding.readableBy.contains("paired computer"))
+    #expect(report.notes == [])
+
+    let inApp = try #require(audit([metadataName: metadata(appID), "Documents/syslog": log]).findings.first)
+    #expect(inApp.references.contains("MASTG-TEST-0302") && inApp.backup.status == .included)
+  }
+
+  @Test(arguments: ["Config.txt", "crash.log"]) func aBundleIsNotPrivateStorage(name: String) throws {
+    let info: PlistValue = ["CFBundleIdentifier": "com.example.app"]
+    let report = try audit(["A.app/Info.plist": info.xml, "A.app/\(name)": secret.bytes]) { $0.isSignedOut = true }
+    let finding = try #require(report.findings.first)
+    #expect(finding.concerns == [.appBundle])
+    #expect(!report.checklist.contains { $0.status == .pass })
+    #expect(finding.references == ["MASWE-0004", "MASVS-STORAGE-1", "CWE-798"])
+    #expect(report.checklist.filter { $0.status == .fail }.map(\.title) == ["Data hardcoded in the app bundle"])
+    #expect(finding.backup.status == .excluded && finding.protection.expected == nil)
+    #expect(finding.readableBy == "Readable by anyone who gets a copy of the app.")
+  }
+
+  @Test func picturesThatWereNotReadAreCountedInANote() throws {
+    let filler = [UInt8](repeating: 1, count: 100)
+    let jpeg = [0xFF, 0xD8, 0xFF, 0xE0] + filler
+    let files = [
+      "tmp/a.jpg": jpeg, "tmp/b.heic": [0, 0, 0, 24] + "ftypheic".bytes + filler, "tmp/c": filler,
+      "tmp/d.plist": PlistValue.dictionary([("avatar", .data(jpeg))]).binary,
+      "tmp/e.json": #"{"avatar": "\#(jpeg.base64)"}"#.bytes,
+    ]
+    let report = try audit(files)
+    #expect(report.notes.count { $0.hasPrefix("The text in 4 pictures: ") } == 1)
+    #expect(report.gaps == [])
+    #expect(try !audit(files) { $0.readsEveryPicture = true }.notes.contains { $0.contains("picture") })
   }
 
   @Test(arguments: [("api2.amplitude.com", "Amplitude"), ("notamplitude.com", nil)])

@@ -1,9 +1,10 @@
 import AtRestInput
 import AtRestModel
-import AtRestSources
 import AtRestSupport
 import TestSupport
 import Testing
+
+@testable import AtRestSources
 
 @Suite struct KeychainToolOutputTests {
   private static let objection = """
@@ -121,16 +122,70 @@ import Testing
     #expect(try KeychainDump(toolOutput: text.bytes, fileName: "dump") == nil)
   }
 
-  @Test(arguments: [
-    ("$\n[{\"item_class\": \"\",\n\"dataHex\": \"zz\"}]", "3: dataHex is not hexadecimal. Dump the keychain again."),
-    (
-      "$\n[{\"item_class\": \"\", \"dataHex\": ",
-      "2: the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it."
-    ),
-    ("Generic Password\n---\nKeychain Data (Hex): 0xf", "3: the data is not hexadecimal. Dump the keychain again."),
-    ("Generic Password\n---\n", "1: a keychain item has a title but no attributes. Dump the keychain again."),
-  ])
-  func namesTheBrokenLine(text: String, message: String) {
-    #expect(throws: AuditError("dump, line \(message)")) { try KeychainDump(toolOutput: text.bytes, fileName: "dump") }
+  private static func item(_ account: String) -> String {
+    #"{"item_class": "", "dataHex": "", "account": "\#(account)"}"#
   }
+
+  @Test(
+    arguments: [
+      (#"{"item_class": "", "dataHex": "abc", "label": "kept"}"#, "its dataHex is not hexadecimal"),
+      (#"{"item_class": "" "label": "kept"}"#, "it is not valid JSON"),
+      (#"{"item_class": "", "label": "kept}"#, nil),
+      (#"{"item_class": "", "label": "kept""#, nil),
+      (#"{"label": "kept"}"#, "it has none of an item's attributes"),
+      (#""kept""#, "it is not a JSON object"),
+    ], [", ", ",\n"])
+  func oneBadItemCostsNoOther(bad: (text: String, cause: String?), separator: String) throws {
+    let dump = try read(("$\n[" + [Self.item("a"), bad.text, Self.item("b")].joined(separator: separator) + "]").bytes)
+    #expect(dump.items.map(\.summary) == [["account=a"], ["account=b"]])
+    #expect(dump.brokenItems.map(\.line) == [separator == ", " ? 2 : 3])
+    #expect(bad.cause == nil || dump.brokenItems.first?.cause == bad.cause)
+    #expect(String(decoding: dump.otherText, as: UTF8.self).contains(bad.text))
+  }
+
+  @Test func everyTruncationKeepsTheWholeItemsAndIsListed() throws {
+    let first = "[" + Self.item("a")
+    let whole = (first + ", " + Self.item("b") + "]").bytes
+    for length in first.utf8.count..<whole.count {
+      let dump = try read(Array(whole.prefix(length)))
+      #expect(dump.items.first?.summary == ["account=a"])
+      #expect(dump.brokenItems.map(\.cause) == ["it is cut short, or lacks a quote or a bracket"])
+    }
+  }
+
+  @Test(arguments: ["me@mac ~ % echo \"a\"", " \"done\"", ", more", "}"])
+  func textOnTheLastLineIsKept(after: String) throws {
+    let dump = try read(("[" + Self.item("a") + "]" + after).bytes)
+    #expect(dump.items.count == 1 && dump.brokenItems.isEmpty)
+    #expect(dump.otherText.starts(with: ("[]" + after).utf8))
+    let empty = try #require(try KeychainDump(toolOutput: ("[]" + after).bytes, fileName: "dump"))
+    #expect(empty.items.isEmpty && empty.otherText.ends(with: after))
+  }
+
+  @Test(arguments: [
+    ("Keychain Data (Hex): 0xf\n", "its data is not hexadecimal"), ("stray\n", "it has a title but no attributes"),
+  ])
+  func oneBadEntryOfKeychainDumperCostsNoOther(body: String, cause: String) throws {
+    let title = "Generic Password\n---\n"
+    let dump = try read((title + "Keychain Data: a\n" + title + body + title + "Keychain Data: b\n").bytes)
+    #expect(dump.items.map(\.summary) == [["data=a"], ["data=b"]])
+    #expect(dump.brokenItems.map { "\($0.line) \($0.cause)" } == ["4 \(cause)"])
+    #expect(dump.otherText.ends(with: body))
+  }
+
+  @Test func oneBadRowOfATableCostsNoOther() throws {
+    let table = """
+      Created     Accessible    ACL   Type      Account  Service  Data
+      None        WhenUnlocked  None  Password  ann      login    kept
+      2024-01-02  WhenUnlocked  None  Password  bob      login    read
+      """
+    let dump = try read(table.bytes)
+    #expect(dump.items.map { $0.text(of: "data") } == ["read"])
+    #expect(dump.brokenItems.map(\.line) == [2])
+    #expect(dump.otherText.ends(with: "kept"))
+  }
+}
+
+extension [UInt8] {
+  fileprivate func ends(with text: String) -> Bool { suffix(text.utf8.count).elementsEqual(text.utf8) }
 }

@@ -47,6 +47,14 @@ extension Finding {
 
   /// Who can read the value, in a sentence.
   public var readableBy: String {
+    let start = concerns.contains(.encryptedStore) ? "With the store's key, readable" : "Readable"
+    if concerns.contains(.appBundle) { return "\(start) by anyone who gets a copy of the app." }
+    if concerns.contains(.deviceLog) {
+      return "\(start) by any paired computer, and by whoever is sent the device's diagnostics."
+    }
+    if concerns.contains(.memoryDump) && containerKind?.belongsToApp == false {
+      return "\(start) by someone who can debug the app while it runs."
+    }
     let isKeychain = concerns.contains(.keychain)
     let backups = isKeychain ? "anyone with an encrypted backup and its password" : "anyone with an unencrypted backup"
     let readers = [
@@ -60,7 +68,7 @@ extension Finding {
     let list =
       readers.count == 1
       ? readers[0] : "\(readers.dropLast().joined(separator: ", by ")), and by \(readers[readers.count - 1])"
-    return "\(concerns.contains(.encryptedStore) ? "With the store's key, readable" : "Readable") by \(list)."
+    return "\(start) by \(list)."
   }
 
   private var whenOnDevice: String {

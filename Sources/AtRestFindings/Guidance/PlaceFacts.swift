@@ -27,6 +27,11 @@ package struct PlaceFacts {
     }
   }
 
+  /// The app cannot write to its bundle, so of all concerns only those about the value itself apply there.
+  private static let concernsInBundle: Set<Concern> = [
+    .appBundle, .weakMatch, .keyInFile, .encryptedStore, .outsideContainer, .remnant, .unsaltedHash,
+  ]
+
   package let containerKind: ContainerSummary.Kind
   /// Whether the container is the system's or another app's.
   package var isOutsideApp = false
@@ -61,9 +66,16 @@ package struct PlaceFacts {
   }
 
   /// The most general first.
-  package var concerns: [Concern] { PlaceKind.all.reversed().filter { $0.applies(self) }.map(\.concern) }
+  package var concerns: [Concern] { PlaceKind.all.reversed().filter(isOf).map(\.concern) }
 
-  package func has(_ concern: Concern) -> Bool { PlaceKind[concern]?.applies(self) ?? false }
+  package func has(_ concern: Concern) -> Bool { PlaceKind[concern].map(isOf) ?? false }
+
+  /// Whether the file is in no container, so that the tester may have made and named it.
+  package var isLoose: Bool { containerKind == .file || containerKind == .folder }
+
+  private func isOf(_ kind: PlaceKind) -> Bool {
+    (containerKind != .bundle || Self.concernsInBundle.contains(kind.concern)) && kind.applies(self)
+  }
 
   func pathHas(_ pieces: StaticString...) -> Bool {
     path.withBytes { path in pieces.contains { path.firstIndex(of: Bytes($0)) != nil } }

@@ -36,9 +36,13 @@ package struct PlaceKind: Sendable {
   package static let all: [PlaceKind] = [
     PlaceKind(.weakMatch, fix: "Probably chance. Repeat the test with a longer value to be sure.") { $0.isWeak },
     PlaceKind(
+      .appBundle, tests: [.bundle], column: "App bundle",
+      fix: "It ships with the app, so anyone can extract it. Take it out of the build, and revoke it if it is a secret."
+    ) { $0.containerKind == .bundle },
+    PlaceKind(
       .signedOut, tests: [.signOut],
       fix: "Remove it at sign-out. Keychain items outlive the app, so clear them on first launch too."
-    ) { $0.isSignedOut },
+    ) { $0.isSignedOut && !$0.has(.deviceLog) },
     PlaceKind(
       .keychainAlways, tests: [.storage], fix: "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly; Always is deprecated."
     ) { $0.keychainItem?.isAlways == true },
@@ -68,7 +72,7 @@ package struct PlaceKind: Sendable {
       fix: "Keep it in a buffer that you overwrite after use, not in a String."
     ) { place in
       // An app names its own files as it likes, so only a name that the tester gave counts.
-      guard [.file, .folder].contains(place.containerKind) else { return place.content == .coreDump }
+      guard place.isLoose else { return place.content == .coreDump }
       return place.content == .coreDump || place.nameEnds(in: "_dump.data", ".dmp", ".mem", ".core", ".vmem")
         || (place.nameHasWord("memory", "memdump") && !place.traits.contains(.text))
     },
@@ -84,7 +88,13 @@ package struct PlaceKind: Sendable {
       guard !place.traits.contains(.database) || !place.nameEnds(in: ".log", ".ldb") else { return false }
       return place.content == .deviceLog || place.folder.hasSuffix("/logs")
         || place.pathHas("/library/logs/", ".logarchive/")
-        || place.nameHasWord("log", "syslog", "oslog", "ips", "crash")
+        || place.nameHasWord("log", "syslog", "oslog", "idevicesyslog", "ips", "crash")
+    },
+    PlaceKind(.deviceLog, .systemStore, tests: [.logs]) { place in
+      // A file in a container is the app's, whatever its lines look like.
+      place.isLoose
+        && (place.content == .deviceLog || place.pathHas(".logarchive/")
+          || place.nameHasWord("syslog", "oslog", "idevicesyslog"))
     },
     PlaceKind(.savedState, fix: "Leave this field out of state restoration.") {
       $0.pathHas("/saved application state/", ".savedstate/")
@@ -92,7 +102,7 @@ package struct PlaceKind: Sendable {
     PlaceKind(
       .webStorage, column: "Web storage",
       fix: "Use WKWebsiteDataStore.nonPersistent(), or clear the site's data at sign-out."
-    ) { $0.pathHas("/websitedata/") || $0.nameEnds(in: ".localstorage") },
+    ) { $0.pathHas("/websitedata/", "/cachestorage/") || $0.nameEnds(in: ".localstorage") },
     PlaceKind(.keyInFile, fix: "The store's key lies in a file of the same app. Keep the key in the Keychain.") {
       $0.key == .inFile
     },

@@ -13,6 +13,7 @@ package struct Weakness: Sendable {
     case thirdParties = "third-parties"
     case interface
     case backupFlag = "backup-flag"
+    case bundle
   }
 
   /// What an audit must have seen before the absence of findings means anything.
@@ -97,6 +98,9 @@ package struct Weakness: Sendable {
       .backupFlag, "Data where backups reach, flagged or not", "MASTG-TEST-0215 MASWE-0006 MASVS-STORAGE-2 CWE-212",
       .ofEveryApp([.wholeContainer, .backupStatus]),
       next: "Scan a copy of the whole container; a backup lacks the files that only a flag keeps out."),
+    Weakness(
+      .bundle, "Data hardcoded in the app bundle", "MASWE-0004 MASVS-STORAGE-1 CWE-798", .byHand,
+      next: "Scan the .app or .ipa, and review its code: a secret that no detector knows is not found."),
   ]
 
   /// The tests that a value fails at a place. Asked of findings, and of what could lie where there is a gap.
@@ -107,7 +111,7 @@ package struct Weakness: Sendable {
     let isSystemStore = container?.belongsToApp != true && !concerns.having(.systemStore).isEmpty
     if isKey && !concerns.contains(.keychain) { tests.insert(.keys) }
     guard !concerns.contains(.encryptedStore) || concerns.contains(.keyInFile) else { return tests }
-    if !isSystemStore { tests.insert(.storage) }
+    if !isSystemStore && !concerns.contains(.appBundle) { tests.insert(.storage) }
     if concerns.contains(.backedUp) { tests.formUnion([.backups, .backupFlag]) }
     // Paths are excluded by a rule, so an exclusion that is recorded is a flag.
     if backup.status != .included && backup.basis == .recorded { tests.insert(.backupFlag) }

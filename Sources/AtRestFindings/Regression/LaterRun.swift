@@ -34,7 +34,7 @@ struct LaterRun {
     for key in earlier.keys {
       // If fewer copies of an app came than went, there is no telling which one was left out.
       let moved = arrived[key.id].flatMap { $0.count >= left[key.id]?.count ?? 0 ? $0 : nil }
-      counterparts[key] = later[key] ?? moved
+      counterparts[key] = later[key] ?? moved ?? named(formerly: key)
     }
 
     // An unnamed copy goes by its folder's name, which may have changed. A leak that both have shows it to be the same.
@@ -47,6 +47,16 @@ struct LaterRun {
       guard let keys = holders[finding.firstFingerprints[0]], keys.count == 1, left.count == 1 else { continue }
       counterparts[ContainerKey(finding)] = keys.first.flatMap { later[$0] }
     }
+  }
+
+  /// The container that has gained a name, in the place of one that went by its folder's name.
+  private func named(formerly key: ContainerKey) -> [ContainerSummary]? {
+    let folder = (key.root.isEmpty ? key.input : key.root).split(separator: "/").last
+    guard folder == key.id[...] else { return nil }
+    let inPlace = report.containers.filter {
+      $0.input == key.input && $0.root == key.root && earlier[ContainerKey($0)] == nil
+    }
+    return inPlace.isEmpty ? nil : inPlace
   }
 
   func lookedFor(_ finding: Finding) -> Bool {

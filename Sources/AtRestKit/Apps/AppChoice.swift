@@ -15,10 +15,14 @@ struct AppChoice {
     own = containers
   }
 
-  init(_ containers: [Container], for apps: [String], grouping: AppGrouping, everywhere: Bool) {
+  /// `takesAllFiles` is for an input whose files name no app, so that only its keychain items can be picked.
+  init(
+    _ containers: [Container], for apps: [String], grouping: AppGrouping, everywhere: Bool, takesAllFiles: Bool = false
+  ) {
     var (undecided, passedOver) = ([Container](), [Container]())
     for container in containers {
-      if apps.contains(where: { grouping.belongs(container, to: $0) }) {
+      if (takesAllFiles && container.kind != .keychain) || apps.contains(where: { grouping.belongs(container, to: $0) })
+      {
         own.append(container)
       } else if everywhere || container.concernsEveryApp {
         outside.append(container)

@@ -73,7 +73,7 @@ final class AppSearch: Sendable {
         progress.filesDone += 1 + store.sidecars.count
         progress.bytesDone &+= store.size
       }
-      return results.filter { !$0.isEmpty }
+      return results.filter { !$0.isEmpty || $0.summary.unreadPictures > 0 }
     }
     let path = target.container.keychain?.path ?? ""
     return contents.joined() + scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }

@@ -21,6 +21,7 @@ struct SearchedContainer: Sendable {
   let evidence: JoinedEvidence
   /// Without the excluded ones.
   let stores: [Store]
+  let items: [KeychainItem]
   let excluded: [(entry: Entry, pattern: String)]
   private let patterns: [PathPattern]
 
@@ -37,12 +38,23 @@ struct SearchedContainer: Sendable {
       excluded += store.entries.map { ($0, pattern.text) }
       return false
     }
+    let keychain = target.container.keychain
+    if let keychain, keychain.isAmongFiles, let pattern = patterns.first(where: { $0.covers(keychain.path) }) {
+      excluded.append((Entry(path: keychain.path, bytes: []), pattern.text))
+      items = []
+    } else {
+      items = keychain?.items ?? []
+    }
     self.excluded = excluded
   }
 
   var container: Container { target.container }
   var listing: Listing { evidence.listing }
-  var items: [KeychainItem] { container.keychain?.items ?? [] }
+
+  /// A bundle's pictures were made before anything was typed, so they do not count.
+  var unreadPictures: Int {
+    container.kind == .bundle ? 0 : results.reduce(0) { $0 + $1.summary.unreadPictures }
+  }
 
   func isExcluded(_ path: String) -> Bool { patterns.contains { $0.covers(path) } }
 }

@@ -22,13 +22,14 @@ final class ContainerJudge {
     let (container, listing) = (searched.container, searched.listing)
     var summary = ContainerSummary(
       id: container.id, input: searched.target.inputName, root: container.root, kind: container.kind,
-      files: listing.files.entries.count - searched.excluded.count,
+      files: max(0, listing.files.entries.count - searched.excluded.count),
       bytes: max(0, searched.excluded.reduce(listing.byteCount) { $0 &- $1.entry.size }))
     summary.app = searched.target.grouping.app(of: container)
     for format in searched.results.compactMap(\.summary.format) { summary.formats[format.id, default: 0] += 1 }
     summary.coverage = Coverage.of(searched, exposures: found.exposures, audit: audit)
 
-    var judged = JudgedContainer(summary: Unmasked(summary), leaks: found.leaks, gaps: gaps, seeds: weakMatches)
+    let distinct = LinkedBodies(in: searched).folding(found.leaks)
+    var judged = JudgedContainer(summary: Unmasked(summary), leaks: distinct, gaps: gaps, seeds: weakMatches)
     judged.changes = searched.earlier?.changes.map { (InputText($0.path), $0.kind) } ?? []
     judged.exclusions = searched.excluded.map { entry, pattern in
       (

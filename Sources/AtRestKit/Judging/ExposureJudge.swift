@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
@@ -20,6 +21,8 @@ struct Exposure: Hashable, Sendable {
 struct ExposureJudge {
   let container: Container
   let evidence: JoinedEvidence
+  /// An excluded file is not opened.
+  var isExcluded: (String) -> Bool = { _ in false }
 
   /// What the tester should know about the answers for this container.
   func notes(given exposures: Set<Exposure>) -> [String] {
@@ -43,9 +46,25 @@ struct ExposureJudge {
 
   /// `physicalPath` is the file of the store that holds the value, where that is a sidecar.
   func exposure(of path: String, physicalPath: String? = nil, isRemnant: Bool = false) -> Exposure {
-    Exposure(
+    if let subject = captured(in: path) {
+      return Exposure(
+        backup: BackupExposure(.excluded, .inferred, "it appears to be a capture of \(subject), which no backup holds"),
+        protection: ProtectionExposure(.unknown, .inferred, "a capture has no class on the device"), fileSharing: nil)
+    }
+    return Exposure(
       backup: backup(of: path, isRemnant: isRemnant), protection: protection(of: [physicalPath ?? path, path]),
       fileSharing: evidence.bundle.map { $0.sharesDocuments && path.hasPrefix("Documents/") })
+  }
+
+  /// What a file was captured from, if the tester made it and it was never on the device.
+  private func captured(in path: String) -> String? {
+    var place = PlaceFacts(containerKind: container.kind, path: path)
+    guard place.isLoose, container.origin == .copy, evidence.facts(of: path).protection == nil,
+      evidence.isInBackup(path) != true
+    else { return nil }
+    place.add(StoreResult(path: path, hits: .init()), entry: isExcluded(path) ? nil : evidence.listing.files[path])
+    if place.has(.deviceLog) { return "the device's log" }
+    return place.has(.memoryDump) ? "the app's memory" : nil
   }
 
   private func backup(of path: String, isRemnant: Bool) -> BackupExposure {
@@ -99,6 +118,9 @@ struct ExposureJudge {
   private func protection(of paths: [String]) -> ProtectionExposure {
     if let recorded = paths.lazy.compactMap({ evidence.facts(of: $0).protection }).first {
       return ProtectionExposure(recorded, .recorded, "the input or its evidence gives the class on the device")
+    }
+    guard container.kind != .bundle else {
+      return ProtectionExposure(.unknown, .inferred, "the app bundle is public, so its class protects nothing")
     }
     let stated = evidence.bundle?.defaultProtection
     let source = stated == nil ? "the default for apps" : "the default in the app's entitlements"

@@ -44,11 +44,6 @@ extension PlaceFacts {
   private static func content(startingWith head: Bytes) -> Content? {
     let isMachO = head.littleEndian(UInt32.self, at: 0) == 0xFEED_FACF
     if isMachO && head.littleEndian(UInt32.self, at: 12) == 4 { return .coreDump }
-    // What `idevicesyslog` and `log stream` print.
-    let marks: [StaticString] = [
-      "<Notice>: ", "<Error>: ", "<Debug>: ", "<Info>: ", "Filtering the log data",
-      "Timestamp                       Thread",
-    ]
-    return marks.contains { head.firstIndex(of: Bytes($0)) != nil } ? .deviceLog : nil
+    return DeviceLog.starts(head) ? .deviceLog : nil
   }
 }

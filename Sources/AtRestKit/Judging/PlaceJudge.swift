@@ -12,7 +12,8 @@ final class PlaceJudge {
   init(_ searched: SearchedContainer, isSignedOut: Bool) {
     self.searched = searched
     self.isSignedOut = isSignedOut
-    exposures = ExposureJudge(container: searched.container, evidence: searched.evidence)
+    exposures = ExposureJudge(
+      container: searched.container, evidence: searched.evidence, isExcluded: searched.isExcluded)
   }
 
   func facts(of result: StoreResult) -> PlaceFacts {
@@ -42,7 +43,8 @@ final class PlaceJudge {
   /// For a file or folder that its source could not list. Nil if anything may be lost with it.
   func tests(heldBackByListingOf path: String) -> [String]? {
     let container = searched.container
-    if container.kind == .keychain || (container.belongsToApp && searched.listing.files[path] != nil) {
+    if [.keychain, .bundle].contains(container.kind) || (container.belongsToApp && searched.listing.files[path] != nil)
+    {
       return tests(heldBackBy: StoreResult(path: path, hits: .init()))
     }
     guard container.belongsToApp else { return nil }

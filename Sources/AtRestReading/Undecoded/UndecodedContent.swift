@@ -1,8 +1,9 @@
 import AtRestModel
 import AtRestSupport
+import Synchronization
 
 /// Tells whether bytes that no reader knows are known to hide something. That is a gap, and changes nothing about how
-/// they are searched.
+/// they are searched. A picture that nobody asked to have read is no gap, and is only counted.
 final class UndecodedContent: Sendable {
   struct Kind {
     let name: String
@@ -10,7 +11,11 @@ final class UndecodedContent: Sendable {
     var isSnapshot = false
   }
 
+  /// A signature alone is no picture.
+  private static let smallestPicture = 64
+
   private let includesEveryPicture: Bool
+  private let pictureCount = Atomic(0)
   /// Refuses nearly every value with one look-up.
   private let isFirstByteOfMagic: [Bool]
   private let formatsByFirstByte: [[UndecodedFormat]]
@@ -20,8 +25,13 @@ final class UndecodedContent: Sendable {
     formatsByFirstByte = (0...UInt8.max).map { byte in
       UndecodedFormat.all.filter { format in format.magics.contains { $0[0] == byte } }
     }
-    isFirstByteOfMagic = formatsByFirstByte.map { !$0.isEmpty }
+    isFirstByteOfMagic = zip(0...UInt8.max, formatsByFirstByte).map { byte, formats in
+      !formats.isEmpty || UndecodedPicture.firstBytes.contains(byte)
+    }
   }
+
+  /// How many pictures `kind` has let pass so far.
+  var unreadPictures: Int { pictureCount.load(ordering: .relaxed) }
 
   /// `store` is there only if the bytes are a file, or its start.
   @inline(__always) func kind(of bytes: Bytes, store: Store?, isGuess: Bool) -> Kind? {
@@ -36,7 +46,12 @@ final class UndecodedContent: Sendable {
 
   private func picture(_ bytes: Bytes, store: Store?) -> Kind? {
     let folder = SnapshotFolder(of: store)
-    guard folder != nil || includesEveryPicture else { return nil }
+    guard folder != nil || includesEveryPicture else {
+      if bytes.count >= Self.smallestPicture && UndecodedPicture.isAnyPicture(bytes) {
+        pictureCount.add(1, ordering: .relaxed)
+      }
+      return nil
+    }
     if let name = UndecodedPicture.name(of: bytes) { return Kind(name: "\(name) picture", isSnapshot: folder != nil) }
     // Finder and archivers leave hidden files in any folder.
     guard folder == .system, store?.main.name.first != ".", !bytes.looksLikeText else { return nil }

@@ -2,6 +2,20 @@ import AtRestSupport
 
 /// The picture encodings that are known only by their signature.
 enum UndecodedPicture {
+  /// Of every picture, decoded or not.
+  static let firstBytes: [UInt8] = [0x00, 0x89, 0xAB, 0xFF] + "BGIMR".utf8
+
+  /// Whether the bytes are a picture of any encoding, other than a texture.
+  static func isAnyPicture(_ bytes: Bytes) -> Bool {
+    switch PictureKind(bytes) {
+    case .png: true
+    // Its signature is short enough to occur by chance, so a marker has to follow.
+    case .jpeg: bytes[3] >= 0xC0 && bytes[3] != 0xFF
+    case .ktx, .aapl: false
+    case nil: name(of: bytes) != nil
+    }
+  }
+
   static func name(of bytes: Bytes) -> String? {
     if bytes[0] == 0 && bytes.from(4).starts(with: "ftyp") { return name(ofBrand: bytes.slice(8, 12)) }
     if bytes.starts(with: "RIFF") && bytes.from(8).starts(with: "WEBP") { return "WebP" }

@@ -57,6 +57,9 @@ package struct FileWalker {
   }
 
   func read(_ store: Store, isOnDisk: Bool) throws {
+    let picturesBefore = sink.undecoded.unreadPictures
+    // The outermost file ends last, and its count includes those of its members and sidecars.
+    defer { sink.store.summary.unreadPictures = sink.undecoded.unreadPictures - picturesBefore }
     var unclaimed = store.sidecars
     // The main file's failure must not keep its sidecars from being searched.
     let outcome = Result {

@@ -20,6 +20,8 @@ package struct StoreSummary: Sendable {
   package var lock: StoreLock?
   /// Set if the store is an app-switcher snapshot.
   package var snapshot: Snapshot?
+  /// How many pictures it is or holds whose text nobody asked to have read.
+  package var unreadPictures = 0
 
   package init() {}
 }

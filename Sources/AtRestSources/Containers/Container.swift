@@ -11,6 +11,14 @@ package struct Container: Sendable {
     case backupExport
   }
 
+  /// How release 0.1.0 saw a container, which is what its fingerprints hold.
+  package struct Former: Sendable {
+    /// Empty if it was anonymous, or no container at all.
+    package let id: String
+    /// What stood before its paths, if its files were loose ones.
+    package var folder = ""
+  }
+
   enum Content: Sendable {
     case files(@Sendable (ListingLog) throws -> Node)
     case keychain(KeychainGroup)
@@ -23,6 +31,8 @@ package struct Container: Sendable {
   package let origin: Origin
   /// Whether `id` is only the folder's name.
   package var isAnonymous = false
+  /// Nil if release 0.1.0 had the same id and paths for it.
+  package var former: Former?
   /// Whether it carries the gaps of a damaged archive or backup, which may have lost files of any container.
   var standsForDamagedInput = false
   /// For a container that holds the installed app.

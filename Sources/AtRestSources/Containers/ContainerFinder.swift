@@ -17,16 +17,21 @@ struct ContainerFinder {
   private(set) var failures: [SourceProblem] = []
   /// Where there are no loose files: the empty folders and the like, whose names are all there is to search.
   private(set) var loosePaths: [String] = []
+  /// Of the keychain dumps among the loose files: the text that is in no item.
+  private(set) var remainder: [Entry] = []
+  private(set) var warnings: [String] = []
 
-  /// `problems` are those of the archive that the tree came from.
+  /// `problems` are those of the archive that the tree came from. `isInContainer` says that all of it is an app's.
   init(
-    searching root: Node, problems: [SourceProblem] = [], options: InputOptions,
+    searching root: Node, problems: [SourceProblem] = [], options: InputOptions, isInContainer: Bool = false,
     isNestedInput: @escaping (String) -> Bool
   ) {
     self.options = options
     self.problems = problems
     self.isNestedInput = isNestedInput
-    let rest = search(root, path: "", isAlone: true) ?? .folder(named: root.name, [])
+    var left = search(root, path: "", isAlone: true)
+    if !isInContainer, let loose = left { left = search(loose: loose) }
+    let rest = left ?? .folder(named: root.name, [])
     let listing = Listing(rest)
     let foundNothing = containers.isEmpty && failures.isEmpty && nestedInputs.isEmpty
     guard foundNothing || !self.problems.isEmpty || listing.hasContent else {
@@ -42,6 +47,15 @@ struct ContainerFinder {
     loose.isAnonymous = true
     loose.standsForDamagedInput = !self.problems.isEmpty
     containers.append(loose)
+  }
+
+  private mutating func search(loose root: Node) -> Node? {
+    var search = LooseFileSearch(besides: containers)
+    let rest = search.search(root)
+    containers += search.containers
+    remainder = search.remainder
+    warnings = search.warnings
+    return rest
   }
 
   /// Returns what is left of a node once its containers are taken out.

@@ -20,14 +20,10 @@ struct ContainerIdentity {
     1: .bundle, 2: .app, 4: .appExtension, 7: .group,
   ]
 
-  /// Preference files that the system and common SDKs write beside the app's own.
-  private static let foreignPrefixes = [
-    "com.apple.", "group.", "com.google.", "com.firebase.", "com.crashlytics", "com.facebook.sdk", "com.amplitude.",
-    "com.segment.", "io.sentry", "io.branch.",
-  ]
-
   /// Nil if nothing names it.
   let id: String?
+  /// What release 0.1.0 called it. Nil if that had no name for it.
+  let formerID: String?
   let kind: ContainerSummary.Kind
   /// The `.app` folder that it is or holds.
   private(set) var bundleFolder: Node?
@@ -39,30 +35,40 @@ struct ContainerIdentity {
     let isBundle = folder.name.hasSuffix(".app") && children["Info.plist"] != nil
     guard metadata != nil || placed != nil || isBundle else { return nil }
     bundleFolder = isBundle ? folder : children.first { $0.isFolder && $0.name.hasSuffix(".app") }
-    id =
-      metadata?.string("MCMMetadataIdentifier") ?? Self.id(ofBundle: bundleFolder) ?? Self.preferencesOwner(in: folder)
+    let stated = metadata?.string("MCMMetadataIdentifier") ?? Self.id(ofBundle: bundleFolder)
+    (id, formerID) = Self.ids(of: folder, stated: stated)
     let byClass = metadata?.integer("MCMMetadataContentClass").map { Self.kindByContentClass[$0] ?? .system }
-    kind = isBundle ? .bundle : placed ?? byClass ?? Self.kind(ofID: id)
+    let byID: ContainerSummary.Kind? = stated?.hasPrefix("group.") == true ? .group : nil
+    kind = isBundle ? .bundle : placed ?? byID ?? byClass ?? Self.kind(ofID: id)
   }
 
   /// For a folder that is taken for a container because of what is in it.
   init(assuming folder: Node) {
-    // Before iOS 8 the bundle was inside the data container.
-    bundleFolder = (try? folder.children())?.first { $0.isFolder && $0.name.hasSuffix(".app") }
-    id = Self.id(ofBundle: bundleFolder) ?? Self.preferencesOwner(in: folder)
-    kind = Self.kind(ofID: id ?? folder.name)
+    let children = (try? folder.children()) ?? []
+    bundleFolder = children.first { $0.isFolder && $0.name.hasSuffix(".app") }
+    (id, formerID) = Self.ids(of: folder, stated: Self.id(ofBundle: bundleFolder))
+    // Before iOS 8 the bundle was inside the data container. Without data, this is an .ipa's `Payload` or the like.
+    let hasData = children.contains { $0.isFolder && Self.standardFolders.contains($0.name) }
+    kind = bundleFolder != nil && !hasData ? .bundle : Self.kind(ofID: id ?? folder.name)
   }
 
   /// For an app's container in an export that says whose it is.
   init(exported folder: Node, as stated: String?) {
     let metadata = folder.descendant(Self.metadataName)?.propertyList
-    id = stated ?? metadata?.string("MCMMetadataIdentifier") ?? Self.preferencesOwner(in: folder)
+    (id, formerID) = Self.ids(of: folder, stated: stated ?? metadata?.string("MCMMetadataIdentifier"))
     kind = .app
   }
 
   init(group id: String) {
     self.id = id
+    formerID = id
     kind = .group
+  }
+
+  private static func ids(of folder: Node, stated: String?) -> (current: String?, former: String?) {
+    if let stated { return (stated, stated) }
+    let clues = ContainerClues(in: folder)
+    return (clues.id, clues.idByPreferences)
   }
 
   private static func kind(ofID id: String?) -> ContainerSummary.Kind {
@@ -80,21 +86,5 @@ struct ContainerIdentity {
   static func hasOnlyContainerFolders(_ children: [Node]) -> Bool {
     let folders = children.filter(\.isFolder).map(\.name)
     return !folders.isEmpty && folders.allSatisfy { standardFolders.contains($0) || $0.hasSuffix(".app") }
-  }
-
-  /// The bundle id that the preferences file is named after, where one stands out.
-  static func preferencesOwner(in folder: Node) -> String? {
-    guard let library = folder.descendant("Library") else { return nil }
-    let names = ((try? library.descendant("Preferences")?.children()) ?? []).map(\.name)
-    let ids = names.filter { $0.hasSuffix(".plist") && !$0.hasPrefix(".") }.map { String($0.dropLast(6)) }
-      .filter { $0.contains(".") }
-    // The system names these folders after the app, but SDKs make folders in Caches too.
-    let systemMade = ["Caches", "HTTPStorages", "Caches/Snapshots"].flatMap {
-      ((try? library.descendant($0)?.children()) ?? []).map(\.name)
-    }
-    let own = ids.filter { id in !foreignPrefixes.contains(where: id.hasPrefix) }
-    let shortest = own.filter { id in own.allSatisfy { $0.hasPrefix(id) } }
-    let choices = [own.filter(systemMade.contains), shortest, ids.filter { !$0.hasPrefix("com.apple.") }]
-    return choices.first { $0.count == 1 }?.first
   }
 }

@@ -6,6 +6,8 @@ package struct KeychainGroup: Sendable {
   /// The file that they came from.
   package let path: String
   package var items: [KeychainItem] = []
+  /// Whether that file lay among an input's others, and was not named by the tester.
+  package var isAmongFiles = false
   /// Why some items are not among them.
   var problems: [ReadError] = []
   /// Where the dump was taken from inside one app: the owners of all its items, which that app can all read.
@@ -24,17 +26,25 @@ package struct KeychainGroup: Sendable {
 
 extension KeychainDump {
   /// One container for each access group, and one that stands for the items that cannot be read.
-  func containers(path: String, root: String, origin: Container.Origin) -> [Container] {
+  func containers(path: String, root: String, origin: Container.Origin, isAmongFiles: Bool = false) -> [Container] {
     let owners = isFromOneApp ? Set(items.map(\.owner)).sorted() : []
     let groups = Dictionary(grouping: items, by: \.accessGroup).values
       .sorted { ($0[0].owner, $0[0].accessGroup) < ($1[0].owner, $1[0].accessGroup) }
     let owned = groups.map { items in
       Container(
         id: items[0].owner.isEmpty ? Container.keychainID : items[0].owner, kind: .keychain, root: root, origin: origin,
-        content: .keychain(KeychainGroup(path: path, items: items, ownersInOneApp: owners)))
+        content: .keychain(KeychainGroup(path: path, items: items, isAmongFiles: isAmongFiles, ownersInOneApp: owners)))
     }
-    let gaps = unreadable.map { ReadError(.encrypted, "keychain items that \($0.cause): \($0.count)") }
+    let gaps = unreadable.map { ReadError(.encrypted, "keychain items that \($0.cause): \($0.count)") } + damage
     return owned + (gaps.isEmpty ? [] : [.keychain(lacking: gaps, path: path, root: root)])
+  }
+
+  /// One for each cause.
+  private var damage: [ReadError] {
+    Dictionary(grouping: brokenItems, by: \.cause).map { cause, items in
+      let more = items.count > 1 ? " (and \(items.count - 1) more like it)" : ""
+      return .damaged("the keychain item at line \(items[0].line)\(more) was only searched as raw bytes: \(cause)")
+    }
   }
 }
 
@@ -50,7 +60,9 @@ extension Container {
   /// The items of several access groups of one dump, as one container that names none of their apps.
   package init?(joining groups: [Container]) {
     guard let first = groups.first, let path = first.keychain?.path else { return nil }
-    let joined = KeychainGroup(path: path, items: groups.flatMap { $0.keychain?.items ?? [] })
+    let joined = KeychainGroup(
+      path: path, items: groups.flatMap { $0.keychain?.items ?? [] }, isAmongFiles: first.keychain?.isAmongFiles == true
+    )
     self.init(
       id: "other keychain groups", kind: .keychain, root: first.root, origin: first.origin, content: .keychain(joined))
   }

@@ -3,9 +3,13 @@ import AtRestSupport
 
 /// The items of a keychain, from a backup or from a tool that ran on the device.
 package struct KeychainDump: Sendable {
+  static let otherTextName = "text outside keychain items"
+
   package var items: [KeychainItem]
   /// What could not be read, or only in part, sorted by cause. A cause reads on from "3 items ".
   package var unreadable: [(cause: String, count: Int)]
+  /// The items that a tool's output has, but that could not be understood. Their text is in `otherText`.
+  package var brokenItems: [BrokenItem] = []
   /// All of a tool's output that is in no item's fields.
   var otherText: [UInt8] = []
   /// objection asks from inside an app, so every item is that app's, whatever its access group.
@@ -16,13 +20,19 @@ package struct KeychainDump: Sendable {
     self.unreadable = unreadable.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
   }
 
-  /// Reads objection's JSON or table, or keychain-dumper's text. Nil if it is none, and an `AuditError` if it is broken.
+  /// Reads objection's JSON or table, or keychain-dumper's text. Nil if it is none.
+  ///
+  /// Throws an `AuditError` if it is in an encoding that is not read.
   package init?(toolOutput bytes: [UInt8], fileName: String) throws {
     // keychain-dumper escapes nothing, so a dump that is not text is read as the bytes that it is.
     let capture = TerminalOutput(SavedText.unicode(bytes).map { Array($0.utf8) } ?? bytes)
-    let dump = try capture.withoutCodes.withBytes { text -> KeychainDump? in
-      if let (output, start) = Self.output(in: text) { return try output.read(text, from: start, fileName: fileName) }
-      return text.trimmed.equals("[]") ? KeychainDump(items: []) : nil
+    let dump = capture.withoutCodes.withBytes { text -> KeychainDump? in
+      if let (output, start) = Self.output(in: text) { return output.read(text, from: start) }
+      guard text.trimmed.starts(with: "[]") else { return nil }
+      // objection ends its output without a line feed, so the next prompt may follow.
+      var empty = KeychainDump(items: [])
+      empty.otherText = text.trimmed.from(2).array
+      return empty
     }
     guard let dump else {
       if bytes.withBytes(Self.recognizes) { throw SavedText.encodingError(name: fileName) }
@@ -51,7 +61,7 @@ package struct KeychainDump: Sendable {
   }
 
   func warnings(fileName: String) -> [String] {
-    guard items.isEmpty, unreadable.isEmpty else { return [] }
+    guard items.isEmpty, unreadable.isEmpty, brokenItems.isEmpty else { return [] }
     return [
       "\(fileName): the keychain dump has no items. The tools print the same when their query fails, "
         + "so it does not show that the keychain is empty."
@@ -66,11 +76,19 @@ package struct KeychainDump: Sendable {
   }
 }
 
+/// An item of a tool's output that could not be understood.
+package struct BrokenItem: Error, Sendable, Equatable {
+  /// Where it starts, from 1.
+  package var line = 0
+  /// It never quotes the item.
+  package let cause: String
+}
+
 /// What one tool prints for a keychain.
 protocol KeychainToolOutput {
   /// Where it starts, below any prompt or banner.
   static func start(in text: Bytes) -> Int?
-  static func read(_ text: Bytes, from start: Int, fileName: String) throws -> KeychainDump
+  static func read(_ text: Bytes, from start: Int) -> KeychainDump
 }
 
 extension Bytes {

@@ -1,5 +1,4 @@
 import AtRestInput
-import AtRestModel
 import AtRestSupport
 
 /// The lines below one of keychain-dumper's titles. Values are not escaped, so any of them may run over several lines.
@@ -33,8 +32,8 @@ struct KeychainDumperEntry {
     line.upTo(32).firstIndex(of: UInt8(ascii: ":")).flatMap { labels[line.upTo($0).string] }
   }
 
-  /// `isLast` says that no item follows. `failure` makes the error for a cause at an index of `lines`.
-  init(_ lines: [Bytes], itemClass: String, isLast: Bool, failure: (Int, String) -> AuditError) throws {
+  /// `isLast` says that no item follows.
+  init(_ lines: [Bytes], itemClass: String, isLast: Bool) throws(BrokenItem) {
     item = KeychainItem(itemClass: itemClass)
     item.showsAccessControl = itemClass != "generic password"
     var starts: [(index: Int, label: Label)] = []
@@ -44,7 +43,7 @@ struct KeychainDumperEntry {
       if label == .data || label == .hexData { break }
     }
     guard let first = starts.first, let last = starts.last else {
-      throw failure(-2, "a keychain item has a title but no attributes")
+      throw BrokenItem(cause: "it has a title but no attributes")
     }
     if itemClass.hasSuffix("password"), last.label != .data, last.label != .hexData {
       losses.insert("end before their data")
@@ -72,7 +71,7 @@ struct KeychainDumperEntry {
       case .hexData:
         let wrapped = rest.prefix { !$0.isEmpty && $0.trimmed.allSatisfy(\.isHexDigit) }
         guard let data = Self.joined([value.trimmed] + wrapped).withBytes(\.decodedHexDigits) else {
-          throw failure(start.index, "the data is not hexadecimal")
+          throw BrokenItem(cause: "its data is not hexadecimal")
         }
         item.add("data", data)
         rest.removeFirst(wrapped.count)

@@ -1,4 +1,3 @@
-import AtRestModel
 import AtRestSupport
 
 /// What keychain-dumper prints: for each item a title, a line of dashes and `Name: value` lines.
@@ -12,11 +11,12 @@ enum KeychainDumperOutput: KeychainToolOutput {
       .flatMap { text.offset(of: lines[$0]) }
   }
 
-  static func read(_ text: Bytes, from _: Int, fileName: String) throws -> KeychainDump {
+  static func read(_ text: Bytes, from _: Int) -> KeychainDump {
     let lines = text.lines
     let starts = lines.indices.compactMap { index in title(at: index, in: lines).map { (index: index, title: $0) } }
     var (items, unreadable) = ([KeychainItem](), [String: Int]())
     var otherLines = Array(lines[..<(starts.first?.index ?? lines.count)])
+    var broken: [BrokenItem] = []
     var partsOfIdentity: Set<String> = []
     for (start, end) in zip(starts, starts.dropFirst().map(\.index) + [lines.count]) {
       // Only as many carriage returns as the dashes have belong to the line end. The rest are data.
@@ -33,14 +33,18 @@ enum KeychainDumperOutput: KeychainToolOutput {
       let isPart = partsOfIdentity.remove(start.title) != nil
       if !isPart { partsOfIdentity = [] }
       let itemClass = isPart ? "identity" : start.title.lowercased()
-      let entry = try KeychainDumperEntry(body, itemClass: itemClass, isLast: end == lines.count) {
-        AuditError("\(fileName), line \(start.index + 3 + $0): \($1). Dump the keychain again.")
+      do {
+        let entry = try KeychainDumperEntry(body, itemClass: itemClass, isLast: end == lines.count)
+        items.append(entry.item)
+        otherLines += entry.otherLines
+        for cause in entry.losses { unreadable[cause, default: 0] += 1 }
+      } catch {
+        broken.append(BrokenItem(line: start.index + 1, cause: error.cause))
+        otherLines += lines[start.index..<end]
       }
-      items.append(entry.item)
-      otherLines += entry.otherLines
-      for cause in entry.losses { unreadable[cause, default: 0] += 1 }
     }
     var dump = KeychainDump(items: items, unreadable: unreadable)
+    dump.brokenItems = broken
     dump.otherText = otherLines.flatMap { $0.array + [0x0A] }
     return dump
   }

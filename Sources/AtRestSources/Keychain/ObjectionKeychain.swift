@@ -10,6 +10,8 @@ enum ObjectionKeychain: KeychainToolOutput {
     tellingKeys + [
       "data", "create_date", "modification_date", "custom_icon", "invisible", "negative", "protected", "script_code",
     ])
+  /// Each one may cost a pass over the rest of the text, which after so many is left to the raw search.
+  private static let mostBrokenItems = 200
   private static let classes = [
     "kSecClassGenericPassword": "generic password", "kSecClassInternetPassword": "internet password",
     "kSecClassKey": "key", "kSecClassCertificate": "certificate", "kSecClassIdentity": "identity",
@@ -28,49 +30,55 @@ enum ObjectionKeychain: KeychainToolOutput {
     return nil
   }
 
-  static func read(_ text: Bytes, from _: Int, fileName: String) throws -> KeychainDump {
-    var items: [KeychainItem] = []
+  static func read(_ text: Bytes, from _: Int) -> KeychainDump {
+    var dump = KeychainDump(items: [])
     var settings: Set<String> = []
-    var otherText: [UInt8] = []
     var rest = text
     var line = 1
+    func pass(_ count: Int, isItem: Bool = false) {
+      if !isItem { dump.otherText += rest.upTo(count).array }
+      line += rest.upTo(count).occurrences(of: 0x0A)
+      rest = rest.from(count)
+    }
     // Several runs may have been appended to one file.
     while let start = Self.start(in: rest) {
-      let end = end(ofArrayAt: start, in: rest)
-      otherText += rest.upTo(start).array
-      let firstLine = line + rest.upTo(start).occurrences(of: 0x0A)
-      let file = try SavedText(rest.slice(start, end).array, name: fileName, firstLine: firstLine)
-      if case .array(let elements) = try SavedJSON.value(in: file).content {
-        items += try elements.map { try item($0, in: file, settings: &settings) }
+      pass(start + 1)
+      while true {
+        pass(rest.skip(from: 0) { $0.isWhitespace || $0 == "," }, isItem: true)
+        if rest[0] == "]" { break }
+        do throws(BrokenItem) {
+          let object = try JSONObjectBounds.object(startingAt: rest)
+          dump.items.append(try item(object, settings: &settings))
+          pass(object.count, isItem: true)
+        } catch {
+          dump.brokenItems.append(BrokenItem(line: line, cause: error.cause))
+          let next = dump.brokenItems.count < mostBrokenItems ? JSONObjectBounds.startOfNextObject(in: rest) : nil
+          pass(next ?? rest.count)
+          if next == nil { break }
+        }
       }
-      line += rest.upTo(end).occurrences(of: 0x0A)
-      rest = rest.from(end)
     }
-    otherText += rest.array
-    var dump = KeychainDump(items: items)
-    dump.otherText = otherText + settings.sorted().flatMap { "\n\($0)".utf8 }
+    pass(rest.count)
+    dump.otherText += settings.sorted().flatMap { "\n\($0)".utf8 }
     dump.isFromOneApp = true
     return dump
   }
 
-  /// After the first `]` that is neither inside a string nor followed by more of the JSON.
-  private static func end(ofArrayAt start: Int, in text: Bytes) -> Int {
-    var position = start
-    while let bracket = text.firstIndex(of: UInt8(ascii: "]"), from: position) {
-      position = text.skip(from: bracket + 1, while: \.isWhitespace)
-      if ",]}".utf8.contains(text[position]) { continue }
-      // A string ends on the line that it starts on.
-      position = text.skip(from: bracket) { $0 != "\"" && $0 != "\n" }
-      if text[bracket - 1] == "\n" || text[position] != "\"" { return bracket + 1 }
+  private static func members(of object: Bytes) throws(BrokenItem) -> [SavedJSON.Member] {
+    guard let file = try? SavedText(object.array, name: "") else { throw BrokenItem(cause: "it is not UTF-8 text") }
+    guard case .object(let members) = (try? SavedJSON.value(in: file))?.content else {
+      throw BrokenItem(cause: "it is not valid JSON")
     }
-    return text.count
+    // After a broken item the next object may be any other output, which must not pass for the keychain's.
+    guard members.contains(where: { tellingKeys.contains($0.key) }) else {
+      throw BrokenItem(cause: "it has none of an item's attributes")
+    }
+    return members
   }
 
   /// What the item has besides its fields goes to `settings`.
-  private static func item(_ value: SavedJSON, in file: SavedText, settings: inout Set<String>) throws -> KeychainItem {
-    guard case .object(let members) = value.content else {
-      throw file.error(line: value.line, "a keychain item is not a JSON object. Dump the keychain again.")
-    }
+  private static func item(_ object: Bytes, settings: inout Set<String>) throws(BrokenItem) -> KeychainItem {
+    let members = try members(of: object)
     func attribute(_ key: String) -> String { members.first { $0.key == key }.map { text(of: $0.value) } ?? "" }
 
     var item = KeychainItem(itemClass: classes[attribute("item_class")] ?? "generic password")
@@ -80,8 +88,7 @@ enum ObjectionKeychain: KeychainToolOutput {
     item.accessControl = control.isEmpty || control == "None" ? nil : control
 
     guard let secret = attribute("dataHex").withBytes(\.decodedHexDigits) else {
-      let line = members.first { $0.key == "dataHex" }?.value.line ?? value.line
-      throw file.error(line: line, "dataHex is not hexadecimal. Dump the keychain again.")
+      throw BrokenItem(cause: "its dataHex is not hexadecimal")
     }
     // `data` is the tool's own rendering of the secret, which loses whatever is not text.
     let shown = attribute("data")

@@ -15,18 +15,24 @@ enum ObjectionKeychainTable: KeychainToolOutput {
     .flatMap(text.offset)
   }
 
-  static func read(_ text: Bytes, from start: Int, fileName: String) -> KeychainDump {
+  static func read(_ text: Bytes, from start: Int) -> KeychainDump {
     let lines = text.from(start).lines
     let header = lines[0]
     let columns = (0..<header.count).filter { header[$0].isLetter && !header[$0 - 1].isLetter }
     var (rows, end) = ([[[UInt8]]](), text.count)
-    for line in lines.dropFirst() where !line.allSatisfy({ $0 == "-" || $0.isWhitespace }) {
+    var strayLines: [[UInt8]] = []
+    var broken: [BrokenItem] = []
+    let firstLine = 1 + text.upTo(start).occurrences(of: 0x0A)
+    for (number, line) in lines.enumerated().dropFirst() where !line.allSatisfy({ $0 == "-" || $0.isWhitespace }) {
       let cells = cells(of: line, columns: columns)
       if isDate(cells[0]) {
         rows.append(cells)
       } else if let last = rows.indices.last, cells[..<4].allSatisfy(\.isEmpty) {
         // A value of several lines.
         for index in cells.indices where !cells[index].isEmpty { rows[last][index] += [0x0A] + cells[index] }
+      } else if number + 1 < lines.count, isWholeRow(Self.cells(of: lines[number + 1], columns: columns)) {
+        strayLines.append(line.array)
+        broken.append(BrokenItem(line: firstLine + number, cause: "its row does not start with a date"))
       } else {
         end = text.offset(of: line) ?? end
         break
@@ -35,11 +41,15 @@ enum ObjectionKeychainTable: KeychainToolOutput {
     let cause = "were printed as a table, which omits most attributes (dump them with --json)"
     var dump = KeychainDump(items: rows.map(item), unreadable: rows.isEmpty ? [:] : [cause: rows.count])
     let settings: [[UInt8]] = rows.flatMap { Array($0[1...3]) }.withoutRepeats
-    let otherParts: [[UInt8]] = [text.upTo(start).array, text.from(end).array] + settings
+    let otherParts: [[UInt8]] = [text.upTo(start).array, text.from(end).array] + settings + strayLines
+    dump.brokenItems = broken
     dump.otherText = Array(otherParts.joined(separator: [0x0A]))
     dump.isFromOneApp = true
     return dump
   }
+
+  /// Other output may follow the table, and start with a date as well.
+  private static func isWholeRow(_ cells: [[UInt8]]) -> Bool { isDate(cells[0]) && item(cells).accessibility != nil }
 
   private static func isDate(_ cell: [UInt8]) -> Bool {
     !cell.isEmpty && cell.allSatisfy { $0.isDigit || "-: +".utf8.contains($0) }

@@ -27,7 +27,7 @@ struct AssumedContainerSource: FolderSource {
   private func isUnmistakable(_ folder: InputFolder) -> Bool {
     ContainerIdentity.hasContainerFolders(folder.children)
       && (folder.children.count(where: \.isFolder) > 1 || folder.node.name.withBytes(\.startsWithUUID)
-        || ContainerIdentity.preferencesOwner(in: folder.node) != nil)
+        || ContainerClues(in: folder.node).idByPreferences != nil)
   }
 }
 
@@ -66,6 +66,7 @@ extension Container {
   init(_ folder: Node, _ identity: ContainerIdentity, root: String, origin: Origin = .copy) {
     self.init(id: identity.id ?? folder.name, kind: identity.kind, root: root, origin: origin) { _ in folder }
     isAnonymous = identity.id == nil
+    if identity.formerID != identity.id { former = Former(id: identity.formerID ?? "") }
     bundleFolder = identity.bundleFolder
   }
 }

@@ -22,7 +22,7 @@ struct KeychainDumpSource: FileSource {
     guard file.head.withBytes(KeychainDump.recognizes),
       let dump = try KeychainDump(toolOutput: file.entry.contents(), fileName: file.name)
     else { return nil }
-    let otherText = Entry(path: "text outside keychain items", bytes: dump.otherText)
+    let otherText = Entry(path: KeychainDump.otherTextName, bytes: dump.otherText)
     return OpenedFile(
       content: .containers(dump.containers(path: file.node.name, root: "", origin: .copy)),
       remainder: Remainder { [otherText] }, warnings: dump.warnings(fileName: file.name))
