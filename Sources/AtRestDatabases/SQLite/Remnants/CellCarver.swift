@@ -58,7 +58,9 @@ struct CellCarver {
     guard endsCellsAtLaterOnes, owner?.hasRowIDs == true, let payload = bytes.offset(of: cell.local) else {
       return cell
     }
-    for inside in stride(from: start + Self.longestPrefix, to: payload + cell.local.count, by: 1) {
+    // A cell's last zero and the start of the next one look like a free block too.
+    let last = payload + cell.local.count - Self.overwritten
+    for inside in stride(from: start + Self.longestPrefix, through: last, by: 1) {
       let isIntact = intactCell(at: inside, hasRowID: true)?.fieldCount == fieldCounts.upperBound
       guard isIntact || freedCell(at: inside) != nil else { continue }
       var ended = cell
