@@ -97,7 +97,7 @@ final class AuditRun: Sendable {
     // A merged report has each shard's note.
     let part = audit.shard.map { " of shard \($0.number)" } ?? ""
     return "The text in \(count) \(count == 1 ? "picture" : "pictures")\(part): only app-switcher snapshots were read. "
-      + "Turn on OCR to have every PNG and JPEG read."
+      + "OCR can read every PNG and JPEG (--ocr)."
   }
 
   private func outcome(of paths: [String]) -> Outcome {

@@ -96,7 +96,7 @@ extension FuzzTarget {
       reader("bson", "BSON"),
       reader("multipart", "multipart"),
       reader("sembast", "sembast"),
-      reader("webkit-cache", "WebKit network cache record"),
+      reader("webkit-cache", "WebKit network cache record", "WebKit Cache Storage record"),
       reader("private-key", "private key or PKCS#12"),
       FuzzTarget("undecoded", corpus: UndecodedFormat.all.map(\.name)) { signatures.scan(FuzzCorpus.files(in: $0)) },
       value("couchbase", readCouchbase),

@@ -45,7 +45,8 @@ import Testing
   @Test func aShortSeedThatIsPartOfAFieldStaysWeak() throws {
     let pin = "482193".bytes
     let wide: [UInt8] = "x482193y".bytes.flatMap { [$0, 0] }
-    let records: [[[UInt8]]] = [[[0x85], pin, [0]], [[6], pin, "7".bytes], [[0], pin, [0x86]], [wide]]
+    var random = SeededRandom(seed: 3)
+    let records: [[[UInt8]]] = [[random.bytes(300), [0], pin, [0]], [[0x85], pin, [0]], [[6], pin, "7".bytes], [[0], pin, [0x86]], [wide]]
     for bytes in records.map({ Array($0.joined()) }) {
       #expect(try locations(of: "482193", in: inNoise(bytes)) == [])
     }

@@ -23,6 +23,15 @@ import Testing
     #expect(report.findings.filter { $0.baseline != .unchanged }.map(\.label) == [])
   }
 
+  @Test func whatLaterReadersSeeIsNeitherNewNorFixed() throws {
+    let report = try BuiltInputs.laterReaders().audit()
+    let baseline = try Release.report("later-report.json")
+    let diff = ReportDiff(from: baseline, to: report)
+    #expect(baseline.findings.count > 12)
+    #expect((diff.fixed + diff.notSearched).map(\.label) == [])
+    #expect(diff.new.map(\.rule) == ["session-cookie"], "the release missed a session in a header that held a seed")
+  }
+
   @Test func coarsePlacesStayAccepted() throws {
     var report = try BuiltInputs.coarsePlaces().audit()
     let warnings = report.warnings

@@ -9,6 +9,7 @@ extension Finding {
     Rule.keyBesideData.id: "Encryption protects nothing while its key is in a file. Keep the key in the Keychain.",
     Rule.snapshot.id:
       "Look at it with 'atrest show --png'. If it shows private data, cover the screen in sceneWillResignActive.",
+    Rule.otherToken.id: "Nothing to fix, unless the server takes it as proof of who the user is.",
     "firebase-database": "Check that its rules refuse a request for /.json without sign-in. atrest never calls it.",
   ]
 

@@ -82,6 +82,7 @@ final class ContainerJudge {
     if [.folder, .file].contains(container.kind), found.exposures.contains(where: { $0.backup.status == .unknown }) {
       notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
     }
+    notes += searched.results.notesOnFormats
     if searched.results.contains(where: \.isKeySearchPartial) {
       notes.append("Only the likeliest of the app's values were tried as keys for its encrypted stores (--key-file).")
     }

@@ -25,9 +25,6 @@ final class Fingerprinter {
     case first, second
   }
 
-  /// The formats of steps that the first version's readers did not take.
-  private static let laterSteps: Set = ["cookie", "bson", "multipart", "sembast", "fts", "LZ4 frame", "Mozilla LZ4"]
-
   private let concealer: Concealer
   private let seeds: [Seed]
   /// The seeds by their names, and the app's secrets as `*`.
@@ -52,35 +49,26 @@ final class Fingerprinter {
       func fingerprint(_ version: Version, rule: String = sighting.rule.id, place: [String]) -> String {
         self.fingerprint(version, of: sighting, rule: rule, place: place, at: path, in: container)
       }
-      var formerPlaces = [place(of: sighting, .first)]
-      if let later = Self.firstLaterStep(in: sighting.trail) {
-        // It saw raw bytes from there on, or only the text in them, and took all of that for live.
-        formerPlaces += [place(along: sighting.trail[..<later], .first), place(along: sighting.trail, .first)]
-      }
+      var formerPlaces = sighting.formerTrails(in: container).map { place(along: $0, .first) }
+      if sighting.isDeleted { formerPlaces.append(["deleted"]) }
       if sighting.isLiveSpan { formerPlaces.append(["deleted"]) }
       // The first version took every remnant for a copy of the store's first live value.
       if sighting.isDeleted || sighting.isLiveSpan,
         let live = firstLive[Subject(subject: sighting.subject, isWeak: sighting.isWeak)]
       {
-        formerPlaces.append(place(of: live, .first))
+        formerPlaces += live.formerTrails(in: container).map { place(along: $0, .first) }
       }
       if sighting.rank != .listed && !sighting.isDeleted {
         formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])
       }
       let former = sighting.formerRules.flatMap { rule in
-        formerPlaces.map { fingerprint(.first, rule: rule, place: $0) }
+        formerPlaces.withoutRepeats.map { fingerprint(.first, rule: rule, place: $0) }
       }
       // Places that are not told apart are known by their number.
-      let isCounted = sighting.rank == .rest && !sighting.isDeleted
-      let place = isCounted ? ["\(sighting.copies) more"] : place(of: sighting, .second)
-      return Fingerprint(current: fingerprint(.second, place: place), former: former)
-    }
-  }
-
-  private static func firstLaterStep(in trail: [OwnedStep]) -> Int? {
-    trail.indices.first { index in
-      let isEmbeddedZstd = trail[index].format == "zstd" && index > 0 && trail[index - 1].format == "binary"
-      return isEmbeddedZstd || laterSteps.contains(trail[index].format)
+      let livePlace = sighting.rank == .rest ? ["\(sighting.copies) more"] : place(along: sighting.trail, .second)
+      // Where a remnant lies is a matter of chance, so all of a store's remnants are one place.
+      return Fingerprint(
+        current: fingerprint(.second, place: sighting.isDeleted ? ["deleted"] : livePlace), former: former)
     }
   }
 
@@ -88,22 +76,21 @@ final class Fingerprinter {
     _ version: Version, of sighting: Sighting, rule: String, place: [String], at path: String, in container: Container
   ) -> String {
     // The name of a dump or of an unnamed copy's folder is the tester's choice, and may change from run to run.
-    let owner = container.isAnonymous && container.kind != .file ? "" : container.id
+    var owner = container.isAnonymous && container.kind != .file ? "" : container.id
+    var file = container.kind == .keychain ? "keychain" : path
+    if version == .first, let former = container.former {
+      owner = former.id
+      file = former.folder.appendingPath(path)
+    }
     let parts = [
       stable(owner, container.kind == .file ? version : .first), rule,
-      sighting.seedIndex.map { seeds[$0].name } ?? "", container.kind == .keychain ? "keychain" : stable(path, version),
+      sighting.seedIndex.map { seeds[$0].name } ?? "", stable(file, version),
     ]
     return Fingerprint.hash(parts + place + (sighting.isWeak ? ["weak"] : []))
   }
 
-  /// Where a remnant lies is a matter of chance, so all of a store's remnants are one place.
-  private func place(of sighting: Sighting, _ version: Version) -> [String] {
-    sighting.isDeleted ? ["deleted"] : place(along: sighting.trail, version)
-  }
-
   private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {
-    trail.filter { $0.role.identifiesPlace && (version == .second || !Self.laterSteps.contains($0.format)) }.map {
-      step in
+    trail.filter(\.role.identifiesPlace).map { step in
       switch step.role {
       case .layer:
         return step.format
@@ -130,21 +117,6 @@ final class Fingerprinter {
       return concealer.without(secrets, withoutSeeds).replacing(Concealment.placeholder("*"), with: "*")
         .withoutVolatileParts
     }
-  }
-}
-
-extension Sighting {
-  /// A match across live cells, which the first version called deleted.
-  fileprivate var isLiveSpan: Bool { trail.contains { $0.format == "live-span" } }
-
-  /// The rules that the first version may have reported it under.
-  fileprivate var formerRules: [String] {
-    let own = detector?.id ?? rule.id
-    // These were known only by a telling name.
-    if trail.contains(where: { $0.format == "DER" }) { return [own, "secret"] }
-    if detector?.kind == .cookie { return [own, "token", "uuid-token", "secret"] }
-    let isNewKindOfJWT = detector?.check == .jwt && stored?.match.contains(".eyJ") == false
-    return isNewKindOfJWT ? [own, "token", "authorization-header"] : [own]
   }
 }
 

@@ -18,9 +18,11 @@ extension Bytes {
     // Wide text has a NUL on either side of every letter.
     guard range.count >= 3, start > 0, !slice(start, end).contains(0), !self[end].isAlphanumeric else { return false }
     let isTerminated = end < count && self[end] == 0
-    if self[start - 1] == 0 && isTerminated { return true }
     let lengths = isTerminated ? range.count...range.count + 1 : range.count...range.count
     if start >= 4 && lengths.contains(Int(littleEndian(UInt32.self, at: start - 4))) { return true }
+    // A record is mostly text, small numbers and padding. Half of compressed or encrypted bytes have their top bit set.
+    guard slice(start - 64, start).count(where: { $0 >= 0x80 }) <= 16 else { return false }
+    if self[start - 1] == 0 && isTerminated { return true }
     if start >= 2 && lengths.contains(Int(littleEndian(UInt16.self, at: start - 2))) { return true }
     // One byte and three characters come by chance in every few gigabytes.
     return lengths.contains(Int(self[start - 1])) && (range.count > 3 || isTerminated)

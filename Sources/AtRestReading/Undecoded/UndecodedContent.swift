@@ -33,6 +33,8 @@ final class UndecodedContent: Sendable {
   /// How many pictures `kind` has let pass so far.
   var unreadPictures: Int { pictureCount.load(ordering: .relaxed) }
 
+  func add(unreadPictures count: Int) { pictureCount.add(count, ordering: .relaxed) }
+
   /// `store` is there only if the bytes are a file, or its start.
   @inline(__always) func kind(of bytes: Bytes, store: Store?, isGuess: Bool) -> Kind? {
     guard isFirstByteOfMagic[Int(bytes[0])] || store != nil || includesEveryPicture else { return nil }
@@ -48,7 +50,7 @@ final class UndecodedContent: Sendable {
     let folder = SnapshotFolder(of: store)
     guard folder != nil || includesEveryPicture else {
       if bytes.count >= Self.smallestPicture && UndecodedPicture.isAnyPicture(bytes) {
-        pictureCount.add(1, ordering: .relaxed)
+        add(unreadPictures: 1)
       }
       return nil
     }

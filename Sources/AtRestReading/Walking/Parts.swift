@@ -39,10 +39,11 @@ package struct Parts {
       } catch {
         partSink.report(ReadError(error))
       }
-      return (seen: fork.finishPart(), problems: partSink.store.problems)
+      return (seen: fork.finishPart(), problems: partSink.store.problems, pictures: partSink.undecoded.unreadPictures)
     }
     for result in results {
       visitor.join(result.seen)
+      sink.undecoded.add(unreadPictures: result.pictures)
       for problem in result.problems { sink.store.add(problem) }
     }
   }
