@@ -46,7 +46,9 @@ import Testing
     let pin = "482193".bytes
     let wide: [UInt8] = "x482193y".bytes.flatMap { [$0, 0] }
     var random = SeededRandom(seed: 3)
-    let records: [[[UInt8]]] = [[random.bytes(300), [0], pin, [0]], [[0x85], pin, [0]], [[6], pin, "7".bytes], [[0], pin, [0x86]], [wide]]
+    let records: [[[UInt8]]] = [
+      [random.bytes(300), [0], pin, [0]], [[0x85], pin, [0]], [[6], pin, "7".bytes], [[0], pin, [0x86]], [wide],
+    ]
     for bytes in records.map({ Array($0.joined()) }) {
       #expect(try locations(of: "482193", in: inNoise(bytes)) == [])
     }

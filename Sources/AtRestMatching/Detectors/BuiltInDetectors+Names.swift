@@ -104,7 +104,7 @@ extension Detector {
         Example("emptyToken", "__no__such__entry__9f2c_41aa__"), Example("token", "color.primary.500"),
         Example("token", "0x\(String(repeating: "7a3f9c21e5", count: 4))"),
         Example("ubiquityIdentityToken", filler(28)), Example("accessToken", "com.example.harbour.accessToken.v2"),
-        Example("auth", "aws.auth#sigv4"),
+        Example("auth", "aws.auth#sigv4"), Example("id_token", String(repeating: "A", count: 26)),
       ]
     ).finding(.token),
     Detector(

@@ -46,7 +46,7 @@ extension Cookie {
       return isHTTPOnly == true || !isScripts ? .firm : nil
     }
     guard isHTTPOnly == true else { return nil }
-    if name.hasPrefix("__host-") { return .firm }
+    if name.hasPrefix("__host-") || words.last == "user" || words.last == "account" { return .firm }
     // What identifies a device is short, or is meant to last for years.
     let isLikeSession = value.count >= 64 && lifetime.map { $0 <= Self.longestSession } ?? false
     let isIdentifier = (name.hasSuffix("id") && !isLikeSession) || value.startsWithUUID

@@ -26,7 +26,7 @@ extension Detector.Check {
     case .jwt:
       return WebToken(secret.string).header.contains("\"alg\"")
     case .random:
-      return secret.hasVariety(distinct: 8)
+      return Set(secret).count >= 8 && secret.mixesCharacters
     }
   }
 }
@@ -35,17 +35,17 @@ extension Bytes {
   private static let keyLengths: Set = [16, 24, 32, 48, 64]
   private static let phraseLengths: Set = [12, 15, 18, 21, 24]
 
-  fileprivate func hasVariety(distinct: Int) -> Bool {
+  fileprivate var mixesCharacters: Bool {
     let capitals = count { $0 != $0.lowercased }
     let smallLetters = count { $0.isLetter } - capitals
     let isMixed = capitals * 4 >= count && smallLetters >= count / 4
-    return Set(self).count >= distinct && contains(where: \.isLetter) && (contains(where: \.isDigit) || isMixed)
+    return contains(where: \.isLetter) && (contains(where: \.isDigit) || isMixed)
   }
 
   /// Whether a program made it up, where a person would have written words: `com.example.accessToken.v2` is a name.
   var looksGenerated: Bool {
     let isLettersOnly = allSatisfy(\.isLetter) && readsAsNoise && (count >= 24 || !contains { $0 != $0.lowercased })
-    guard hasVariety(distinct: Swift.min(8, count / 2)) || isLettersOnly else { return false }
+    guard Set(self).count >= Swift.min(8, count / 2), mixesCharacters || isLettersOnly else { return false }
     // A token may have words for a prefix, so one part that is none will do.
     var start = 0
     while start < count {

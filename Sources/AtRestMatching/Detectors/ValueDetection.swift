@@ -50,12 +50,21 @@ package final class ValueDetection {
     return first(of: cachedDetectors[slot]) { $0.secret(in: value, named: name, using: workspace) }
   }
 
-  /// What a value is, if it is a run of small words. Twelve take at least 47 bytes.
+  /// What a value is, if it is a run of small words.
   @inline(__always) package func match(words value: Bytes) -> Match? {
-    guard value.count >= 47, value.count <= 256, value.slice(1, 47).allSatisfy({ $0 &- 0x61 < 26 || $0 == " " }) else {
-      return nil
-    }
+    guard value.count >= 47, value.count <= 256, Self.startsWithTwelveWords(value) else { return nil }
     return first(of: byWords) { $0.secret(inShaped: value, using: workspace) }
+  }
+
+  /// Of three to eight small letters each, which prose seldom keeps up.
+  private static func startsWithTwelveWords(_ text: Bytes) -> Bool {
+    var start = text[0] == "\"" ? 1 : 0
+    for number in 1...12 {
+      let end = text.skip(from: start) { $0 &- 0x61 < 26 }
+      guard end &- start >= 3, end &- start <= 8, text[end] == " " || number == 12 else { return false }
+      start = end &+ 1
+    }
+    return true
   }
 
   /// What a text is, going by its shape.
