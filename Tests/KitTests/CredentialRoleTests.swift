@@ -35,13 +35,57 @@ import Testing
     #expect(try found(jar(".elsewhere.org", "hb")) == ["info other-token hb"])
   }
 
-  @Test(arguments: ["csrftoken", "__Host-auth.csrf", "cf_clearance", "visitor_session", "deviceid", "AWSALB"])
+  @Test(arguments: ["csrftoken", "__Host-auth.csrf", "cf_clearance", "last_login_redirect", "deviceid", "AWSALB"])
   func aCookieWithAnotherJobIsNoSession(name: String) throws {
     #expect(try found(jar(".example.com", name)) == [])
   }
 
   @Test func aScriptsSessionIsNone() throws {
-    #expect(try found(jar(".example.com", "_hjSession_41") { $0.isHTTPOnly = false }) == [])
+    #expect(try found(jar(".example.com", "_hjSession") { $0.isHTTPOnly = false }) == ["info other-token _hjSession"])
+    #expect(try found(jar(".example.com", "visitor_session")) == ["info other-token visitor_session"])
+  }
+
+  @Test(arguments: ["estate_session", "_fasttrack_session", "prefect_auth", "device_auth_token", "user", ".ASPXAUTH"])
+  func aCookieNamedForSigningInIsASession(name: String) throws {
+    #expect(try found(jar(".example.com", name, value: "/" + token)) == ["medium session-cookie \(name)"])
+  }
+
+  @Test(arguments: ["lesson_progress", "author_filter", "last_login"])
+  func aScriptsCookieIsNoSessionForAPieceOfItsName(name: String) throws {
+    #expect(try found(jar(".example.com", name) { $0.isHTTPOnly = false }) == [])
+  }
+
+  @Test func theUsersTokenStaysOneWhenItReachesAnSDK() throws {
+    let inURL = ExchangeFixture("https://api.mixpanel.com/track?access_token=\(token)")
+    #expect(try found(traffic: inURL) == ["medium token access_token"])
+    let inHeader = ExchangeFixture("https://api.mixpanel.com/track", headers: ["Authorization": "Bearer \(token)"])
+    #expect(try found(traffic: inHeader) == ["info other-token Authorization"])
+    #expect(
+      try found(["a": json("accessToken").bytes], traffic: inHeader) == [
+        "medium authorization-header Authorization", "medium token accessToken",
+      ])
+  }
+
+  @Test(arguments: ["POST /v1/exports?password=", "env var loaded password=", "keep this. password="])
+  func aLogIsNoSourceCode(start: String) throws {
+    #expect(try found(["a.log": (start + token).bytes]) == ["high password password"])
+  }
+
+  @Test(arguments: ["githubToken", "azureADAccessToken"])
+  func aTokenThatTheAppKeepsCountsUnlessItsNameGivesItAnotherJob(name: String) throws {
+    #expect(try found(["a": json(name).bytes]) == ["medium token \(name)"])
+  }
+
+  @Test func aKeyWithoutAPasswordIsPublicOnlyAtAnothersHost() throws {
+    let headers = ["Authorization": "Basic " + "\(token):".bytes.base64]
+    #expect(
+      try found(traffic: ExchangeFixture("https://api.vendor.net/v1", headers: headers)) == [
+        "info other-token Authorization"
+      ])
+    #expect(
+      try found(traffic: ExchangeFixture("https://api.example.com/v1", headers: headers)) == [
+        "medium authorization-header Authorization"
+      ])
   }
 
   @Test func anotherSitesSessionRanksLowerUnlessTheAppSignsInThere() throws {
@@ -81,11 +125,12 @@ import Testing
   }
 
   @Test func aTokenThatWasSentInAHeaderIsACredentialUnderAnyName() throws {
-    let file = ["a": json("dockToken").bytes]
-    #expect(try found(file) == ["info other-token dockToken"])
+    let reply = ExchangeFixture("https://api.example.com/login", received: json("dockToken"))
+    #expect(try found(traffic: reply) == ["info other-token dockToken"])
     let call = ExchangeFixture("https://api.example.com/me", headers: ["Authorization": "Bearer \(token)"])
-    #expect(try found(file, traffic: call).contains("medium token dockToken"))
-    #expect(try found(["a": json("harbourToken").bytes]) == ["medium token harbourToken"])
+    #expect(try found(traffic: reply, call).contains("medium token dockToken"))
+    let named = ExchangeFixture("https://api.example.com/login", received: json("harbourToken"))
+    #expect(try found(traffic: named) == ["medium token harbourToken"])
   }
 
   @Test func aPushTokenIsNoneUnderAnyName() throws {
@@ -125,12 +170,12 @@ import Testing
     func reply(to path: String) throws -> [String] {
       try found(traffic: ExchangeFixture("https://api.example.com/\(path)", received: json("token")))
     }
-    #expect(try reply(to: "v1/login") == ["medium token token"])
+    #expect(try reply(to: "v1/device/login") == ["medium token token"])
     #expect(try reply(to: "v1/basket") == ["info other-token token"])
   }
 
   @Test func aKeyThatIsPublicByItsFormIsNoneUnderAnyName() throws {
-    for key in ["pk.\(token)", "123456789012345|\(hex.prefix(32))", "\(token):".bytes.base64] {
+    for key in ["pk.\(token)", "123456789012345|\(hex.prefix(32))"] {
       #expect(try found(["a": json("access_token", key).bytes]) == ["info other-token access_token"])
     }
   }

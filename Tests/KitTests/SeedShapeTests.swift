@@ -33,7 +33,7 @@ import Testing
 
   @Test func leavesTheHalvesOfANameAndALongerNumberAlone() throws {
     #expect(try locations(of: "Marlow Tarrant", in: "marlowtarrant".bytes) == [])
-    #expect(try locations(of: "482193", in: "1482 1930".bytes) == [])
+    #expect(try locations(of: "482193", in: "GET /a 200 482 193 ms".bytes) == [])
   }
 
   @Test(arguments: [[0], [6], [6, 0], [6, 0, 0, 0], [0, 0, 0, 6], [7, 0, 0, 0]] as [[UInt8]])

@@ -31,12 +31,13 @@ import Testing
     #expect(try found(item.binary) == ["password Item.value (password)"])
   }
 
-  @Test func eachPairIsAPlaceOfItsOwnUnlessItsNameIsProse() throws {
+  @Test func eachPairIsAPlaceOfItsOwnUnlessItsNameIsProseOrRandom() throws {
     func pairs(_ names: String...) -> [UInt8] {
       "[\(names.map { #"{"name": "\#($0)", "value": "\#(secret)"}"# }.joined(separator: ","))]".bytes
     }
     #expect(try Set(audit(["tmp/a": pairs("draft", "saved")]).findings.map(\.fingerprint)).count == 2)
     #expect(try locations(in: pairs("Ann Lee", "Bo Marsh")) == ["[0] › value"])
+    #expect(try locations(in: pairs(token)) == ["[0] › value"])
   }
 
   @Test func crashlyticsPairsAreDecodedFirst() throws {
@@ -98,7 +99,10 @@ import Testing
 
   @Test func aRecoveryPhraseNeedsNoName() throws {
     #expect(try found(phrase.bytes) == ["recovery-phrase line 1"])
-    let words = phrase.split(separator: " ").map { PlistValue.string(String($0)) }
+    let checked = "alpha patient entire isolate luxury raise sadness muffin note budget control noble"
+    let animals = #"["dog","cat","fox","frog","goat","horse","lion","monkey","mouse","panda","rabbit","tiger"]"#
+    #expect(try found(animals.bytes) == [])
+    let words = checked.split(separator: " ").map { PlistValue.string(String($0)) }
     #expect(try found(PlistValue.dictionary([("w", .array(words))]).binary) == ["recovery-phrase w › word list"])
     #expect(try found(PlistValue.array(words + words + words).binary) == [])
   }

@@ -8,19 +8,23 @@ struct CredentialRoles {
   private enum Role {
     case credential
     /// The session of a site that a web view visited.
-    case foreignSession(host: String)
+    case foreignSession
     case other(reason: String)
     /// Not worth a line in the report.
     case nothing
   }
 
-  /// A place with more different tokens than this is a list of things that each have one.
+  /// A reply with more different tokens than this is a list of things that each have one.
   private static let mostOfOneUser = 3
 
   private var maker: Maker
   private var presented: Set<String> = []
-  /// Values that do another job somewhere, and which job.
+  /// Values that have a credential's name or form somewhere other than an SDK's server.
+  private var kept: Set<String> = []
+  /// Values that do another job wherever they are, and which job.
   private var reasons: [String: String] = [:]
+  /// Values that an SDK showed to its server, and which SDK.
+  private var sdkKeys: [String: String] = [:]
 
   init(in containers: [SearchedContainer]) {
     let named = containers.first { $0.container.belongsToApp && !$0.container.isAnonymous }
@@ -34,12 +38,19 @@ struct CredentialRoles {
 
   private mutating func learn(from place: TokenPlace) {
     let sighting = place.sighting
+    let secrets = sighting.secrets.keys
     if sighting.detector?.kind == .pushToken {
-      for secret in sighting.secrets.keys { reasons[secret] = "it is for push notifications" }
-    } else if let server = place.server, !place.isInRequestBody {
-      for secret in sighting.secrets.keys { reasons[secret] = "it belongs to \(server.name)" }
-    } else if place.isPresented, sighting.claim == .firm || sighting.claim == .bare, place.otherJob == nil {
-      let credentials = sighting.secrets.keys.filter { HarmlessForms.reason(for: $0) == nil }
+      for secret in secrets { reasons[secret] = "it is for push notifications" }
+    } else if let server = place.server {
+      if place.isInReply {
+        for secret in secrets { reasons[secret] = "\(server.name) issued it" }
+      } else if place.isPresented || sighting.claim != .firm {
+        for secret in secrets { sdkKeys[secret] = server.name }
+      }
+    } else if place.otherJob == nil {
+      if sighting.claim == .firm { kept.formUnion(secrets) }
+      guard place.isPresented, sighting.claim == .firm || sighting.claim == .bare else { return }
+      let credentials = secrets.filter { HarmlessForms.reason(for: $0) == nil && !HarmlessForms.isWriteKey($0) }
       presented.formUnion(credentials)
       if let host = place.host, !credentials.isEmpty { maker.adopt(host) }
     }
@@ -64,9 +75,9 @@ struct CredentialRoles {
     switch role(of: kind, at: TokenPlace(of: sighting, at: path)) {
     case .credential:
       break
-    case .foreignSession(let host):
+    case .foreignSession:
       sighting.isForeign = true
-      sighting.detail = "a cookie of \(host), which seems not to be the app's own site"
+      sighting.detail = "the site seems not to be the app's own"
     case .other(let reason):
       sighting.subject = .dismissed(detector)
       sighting.detail = reason
@@ -97,9 +108,9 @@ struct CredentialRoles {
   private func role(ofCookieAt place: TokenPlace) -> Role {
     guard let host = place.host, !maker.owns(host: host) else { return .credential }
     if place.sighting.claim == .vague {
-      return .other(reason: "only its flags suggest a session, and \(host) may be another's")
+      return .other(reason: "only its flags suggest a session, and the site may be another's")
     }
-    return maker.isKnown ? .foreignSession(host: host) : .credential
+    return maker.isKnown ? .foreignSession : .credential
   }
 
   /// Why a value seems to sign nobody in, if it does.
@@ -107,11 +118,17 @@ struct CredentialRoles {
     if let reason = HarmlessForms.reason(for: secret) { return reason }
     if presented.contains(secret) { return nil }
     if let reason = reasons[secret] { return reason }
+    if let sdk = sdkKeys[secret], !kept.contains(secret) { return "it seems to belong to \(sdk)" }
+    if let host = place.host, maker.isKnown, !maker.owns(host: host), HarmlessForms.isWriteKey(secret) {
+      return "it has the form of a public key of an SDK"
+    }
     if let job = place.otherJob { return "it is for \(job)" }
     let isBuiltIn = place.sighting.claim == .firm && place.sighting.detector?.kind == .key
     if place.isInSourceCode && !isBuiltIn { return "it is in source code" }
     switch place.sighting.claim {
     case .firm: return nil
+    case .otherJob: return "its name does not say that it signs in"
+    case .unlikelySession: return "it looks like a visitor's session or an analytics script's"
     case .inSourceCode: return "it is in source code"
     case .inFileLink: return "it is in a link to one file"
     case .bare, .apiKey, .vague: return place.sighting.cookie == nil ? doubt(aboutUnnamed: secret, at: place) : nil
@@ -123,8 +140,12 @@ struct CredentialRoles {
     if secret.hasPrefix("sk-") || secret.hasPrefix("sk_") { return nil }
     if let sdk = place.sdk(beside: maker) { return "it seems to belong to \(sdk)" }
     if place.isPresented { return nil }
-    if place.sighting.claim == .vague && !place.isNamed(after: maker) { return "its name gives it another job" }
-    let isOneOfMany = place.sighting.secrets.count > Self.mostOfOneUser && !place.isInRequestBody
+    // Servers send tokens for a hundred jobs. One that the app itself keeps is more often the user's.
+    let isVague = place.sighting.claim == .vague && !place.isNamed(after: maker)
+    if isVague && (place.isInExchange || place.sighting.detector?.kind == .key) {
+      return "its name does not say that it signs in"
+    }
+    let isOneOfMany = place.sighting.secrets.count > Self.mostOfOneUser && (place.isInReply || isVague)
     if place.standsForThing || place.isInOtherReply || isOneOfMany {
       return "it seems to stand for a thing, and not for a user"
     }

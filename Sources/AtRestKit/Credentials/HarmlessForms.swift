@@ -12,8 +12,10 @@ enum HarmlessForms {
   /// Why a token signs nobody in, if its form says so.
   static func reason(for token: String) -> String? {
     if token.utf8.count >= 100 && token.contains("APA91") { return "it is for push notifications" }
-    if token.hasPrefix("eyJ") { return WebToken(token).namesNoUser ? "its claims name no user" : nil }
-    let isPublic = publicPrefixes.contains(where: token.hasPrefix) || isFacebookClientToken(token) || isWriteKey(token)
+    if token.hasPrefix("eyJ") {
+      return WebToken(token).isForApp ? "its claims are about the app, and name no user" : nil
+    }
+    let isPublic = publicPrefixes.contains(where: token.hasPrefix) || isFacebookClientToken(token)
     return isPublic ? "it has the form of a public key of an SDK" : nil
   }
 
@@ -33,7 +35,7 @@ enum HarmlessForms {
   }
 
   /// Analytics services take their key as the user of Basic authentication, with no password.
-  private static func isWriteKey(_ token: String) -> Bool {
+  static func isWriteKey(_ token: String) -> Bool {
     let decoded = ByteBuffer()
     defer { withExtendedLifetime(decoded) {} }
     token.withBytes { Base64.decode($0, into: decoded) }

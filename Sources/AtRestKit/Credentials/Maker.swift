@@ -6,7 +6,8 @@ struct Maker {
   /// Domains under these have one more label, as `example.co.uk` has.
   private static let registries: Set = ["co", "com", "org", "net", "ac", "gov", "ne", "or"]
 
-  private var labels: [String]
+  private let labels: [String]
+  private var adopted: Set<String> = []
   /// False for files that name no app, of which nothing can be called another's.
   let isKnown: Bool
 
@@ -18,21 +19,22 @@ struct Maker {
 
   /// Many apps keep an id from before their present name.
   mutating func adopt(_ host: String) {
-    if !owns(host: host) { labels.append(Self.mainLabel(of: host)) }
+    adopted.insert(Self.mainLabel(of: host))
   }
 
   func owns(host: String) -> Bool { owns(label: Self.mainLabel(of: host)) }
 
   func owns(label: String) -> Bool {
-    labels.contains { $0 == label || (min($0.count, label.count) >= 4 && ($0.contains(label) || label.contains($0))) }
+    adopted.contains(label)
+      || labels.contains {
+        $0 == label || (min($0.count, label.count) >= 4 && ($0.contains(label) || label.contains($0)))
+      }
   }
 
-  /// The first name in a path or a key that is another maker's, as `com.crashlytics` is.
-  func stranger(in names: [String]) -> String? {
-    guard isKnown else { return nil }
-    let labelled = names.lazy.map { $0.lowercased().split(separator: ".").map(String.init) }
-    let other = labelled.first { $0.count >= 2 && ["com", "io"].contains($0[0]) && !$0.contains(where: owns(label:)) }
-    return other?.prefix(2).joined(separator: ".")
+  /// Whether a folder or a key has another maker's name, as `com.crashlytics` has.
+  func isStranger(_ name: String) -> Bool {
+    let parts = name.lowercased().split(separator: ".").map(String.init)
+    return isKnown && parts.count >= 2 && ["com", "io"].contains(parts[0]) && !parts.contains(where: owns(label:))
   }
 
   static func mainLabel(of host: String) -> String {

@@ -4,32 +4,8 @@ import AtRestReading
 
 /// What the place of a detected token says about its job. It goes only by what all of a sighting's copies share.
 struct TokenPlace {
-  /// Jobs that tokens do besides signing in, with the words that give each away.
-  private static let otherJobs: [(job: String, words: Set<String>)] = [
-    ("guarding forms", ["csrf", "xsrf"]),
-    ("push notifications", ["push", "apns", "fcm", "gcm", "voip", "notification", "notifications"]),
-    (
-      "telling people from bots",
-      [
-        "captcha", "recaptcha", "hcaptcha", "turnstile", "arkose", "px", "waf", "attest", "attestation", "appcheck",
-        "integrity",
-      ]
-    ),
-    (
-      "analytics or advertising",
-      ["ad", "ads", "analytics", "attribution", "tracking", "telemetry", "metrics", "collector", "impression"]
-    ),
-  ]
-  /// Around a token that has no name of its own, these say that it stands for a thing.
-  private static let things: Set = [
-    "device", "devices", "page", "paging", "pagination", "cursor", "sync", "upload", "share", "invite", "image",
-    "photo",
-    "video", "media", "url", "link", "href", "src", "receipt", "config", "configuration", "experiment",
-  ]
-
-  private static let signInWords = [
-    "login", "sign", "auth", "session", "token", "regist", "verif", "user", "account", "cred",
-  ]
+  private static let signInWords = ["login", "signin", "signup", "auth", "session", "otp"]
+  private static let accountWords = ["sign", "token", "regist", "verif", "user", "account", "cred"]
   private static let codeEndings = [".js", ".mjs", ".jsbundle", ".hbc", ".map", ".ts", ".css"]
 
   let sighting: Sighting
@@ -51,6 +27,8 @@ struct TokenPlace {
     return String(domain.lowercased().trimmingPrefix("."))
   }
 
+  var isInExchange: Bool { !urlParts.isEmpty }
+  var isInReply: Bool { isIn("response body") || isIn("response header") }
   var isInRequestBody: Bool { isIn("request body") }
 
   /// Whether the app proved who it is with it: it is all of a request's header, or follows the header's scheme.
@@ -61,15 +39,12 @@ struct TokenPlace {
 
   /// The job that its own name gives it, or for a token without one, the keys above it and the URL.
   var otherJob: String? {
-    let words = sighting.claim == .firm ? Set(keys.last?.identifierWords ?? []) : surroundingWords
-    return Self.otherJobs.first { !$0.words.isDisjoint(with: words) }?.job
+    TokenJob.other(namedIn: sighting.claim == .firm ? ownWords : surroundingWords)
   }
 
-  /// Whether it is in a reply that has nothing to do with signing in.
+  /// Whether it is in a reply that has nothing to do with the user's account.
   var isInOtherReply: Bool {
-    let words = (keys.dropLast() + urlParts.dropFirst()).flatMap(\.identifierWords)
-    return isIn("response body")
-      && !words.contains { word in word == "me" || Self.signInWords.contains(where: word.contains) }
+    isIn("response body") && !isUnder(Self.signInWords + Self.accountWords) && urlParts.last != "me"
   }
 
   var isInSourceCode: Bool {
@@ -78,9 +53,10 @@ struct TokenPlace {
       && Self.codeEndings.contains(where: name.replacing(".gz", with: "").hasSuffix)
   }
 
-  var standsForThing: Bool { !Self.things.isDisjoint(with: surroundingWords) }
+  var standsForThing: Bool { TokenJob.namesThing(isUnder(Self.signInWords) ? ownWords : surroundingWords) }
 
   /// An SDK that keeps it in its own files or under its own key, or that a header names together with its host.
+  /// The answer is never cut from the input, since a piece of a seed could not be masked.
   func sdk(beside maker: Maker) -> String? {
     if let owner = ThirdParty.owning(path: path, trail: sighting.trail), !owner.signsUsersIn { return owner.name }
     let joined = keys.joined().lowercased()
@@ -88,15 +64,21 @@ struct TokenPlace {
       return named.name
     }
     if let host, maker.isKnown, !maker.owns(host: host), !isPresented || joined.contains(Maker.mainLabel(of: host)) {
-      return sighting.claim == .bare ? nil : Maker.mainLabel(of: host)
+      return sighting.claim == .bare ? nil : "another maker's service"
     }
-    return maker.stranger(in: path.pathParts + keys)
+    return (path.pathParts + keys).contains(where: maker.isStranger) ? "another maker's SDK" : nil
   }
 
   /// Whether its name has the app's in it, as `harbourToken` has.
-  func isNamed(after maker: Maker) -> Bool { keys.last?.identifierWords.contains(where: maker.owns(label:)) ?? false }
+  func isNamed(after maker: Maker) -> Bool { ownWords.contains(where: maker.owns(label:)) }
 
-  private var surroundingWords: Set<String> { Set((keys + urlParts.dropFirst()).flatMap(\.identifierWords)) }
+  private func isUnder(_ pieces: [String]) -> Bool {
+    let words = (keys.dropLast() + urlParts.dropFirst()).flatMap(\.identifierWords)
+    return words.contains { word in pieces.contains(where: word.contains) }
+  }
+
+  private var ownWords: [String] { keys.last?.identifierWords ?? [] }
+  private var surroundingWords: [String] { (keys + urlParts.dropFirst()).flatMap(\.identifierWords) }
 
   /// The host, and the parts of the path.
   private var urlParts: [String] {

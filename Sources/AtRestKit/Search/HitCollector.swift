@@ -101,7 +101,7 @@ final class HitCollector: ForkingVisitor {
         }
       if let match { return (match, true) }
     }
-    if let match = detection.match(words: value.bytes) { return (match, false) }
+    if let match = detection.match(words: value.bytes, isList: value.kind == .words) { return (match, false) }
     // A picture's lines come once more, joined, which glues words together.
     if value.kind == .ocr && cursor.trail.last?.role != .position { return nil }
     return value.kind == .bytes || value.kind == .number ? nil : detection.match(value.bytes).map { ($0, false) }
@@ -117,9 +117,10 @@ final class HitCollector: ForkingVisitor {
       var isWeak = match.needsWordBoundaries && match.range.count < value.bytes.count
       if isWeak, value.bytes.isWholeWord(match.range) {
         isText = isText ?? value.isText
-        isWeak =
-          isText == false
-          && !(scanner.matcher.spelling(ofForm: match.form) == .plain && value.bytes.isWholeField(match.range))
+        let spelling = scanner.matcher.spelling(ofForm: match.form)
+        // Two small numbers side by side are common in any text.
+        let isWord = isText == true && spelling != .encoded(Regrouping.name)
+        isWeak = !isWord && !(spelling == .plain && value.bytes.isWholeField(match.range))
       }
       open.mark(match.range)
       add(match, in: value.bytes, to: open, isWeak: isWeak)

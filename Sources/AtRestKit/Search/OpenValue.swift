@@ -24,7 +24,7 @@ final class OpenValue {
     var isByName = false
 
     /// Whether it may well come to nothing in the report.
-    var isDoubtful: Bool { isWeak || claim == .vague || claim == .inSourceCode || claim == .inFileLink }
+    var isDoubtful: Bool { isWeak || !(claim == .firm || claim == .bare || claim == .apiKey) }
 
     func accounts(for other: Hit) -> Bool {
       target == other.target && (other.isDoubtful || !isDoubtful) && (other.isDigest || !isDigest)

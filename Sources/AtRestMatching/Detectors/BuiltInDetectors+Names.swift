@@ -123,7 +123,7 @@ extension Detector {
         "secret", "api_key", "apikey", "api-key", "encryption_key", "encryptionkey", "private_key", "privatekey",
         "sharedkey",
       ],
-      keys: notACookie + notAFlag
+      keys: notACookie + "(?!^(?:.*_)?z?pub(?:lic)?_)" + notAFlag
         + #"(?:secret|(?:secret|secret_?access|private|crypt(?:ion|o)?|cipher|sym(?:metric)?|shared|recovery|signing|master|api|subscription|"#
         + #"(?<![^_])z?(?:aes|hmac|db|database|realm))_?key|(?:(?<![^_])ed|key|wallet|master|private)_?seed)(?:_data)?$"#,
       // Google's API keys and publishable keys are public by design.
@@ -133,7 +133,7 @@ extension Detector {
       ],
       counterexamples: [
         Example("API_KEY", "AIza\(filler(35))"), Example("apiKey", "pk_live_\(filler(24))"),
-        Example("publicKey", filler(44)),
+        Example("publicKey", filler(44)), Example("serverPublicSigningKey", filler(44)),
         Example("isSecret", filler(32)), Example("secret", "this-is-a-label"), "{secret:n.clientSecret2}",
         "arn:vault:1:secret:\(filler(16))",
       ]

@@ -10,8 +10,12 @@ package enum Claim: Sendable {
   case bare
   /// It is called an API key, which may be the user's or one that every copy of the app has.
   case apiKey
-  /// It is named for something else, as `attribution_token` is, or is a guarded cookie with a bland name.
+  /// Its name says neither, as `dockToken` does, or it is a guarded cookie with a bland name.
   case vague
+  /// Its name in free text is that of another job, or is vague and in a query.
+  case otherJob
+  /// A cookie that is named like a session, but looks like a script's or a visitor's.
+  case unlikelySession
   case inSourceCode
   /// It opens one file, as in the link to a picture.
   case inFileLink
@@ -26,9 +30,9 @@ package enum Claim: Sendable {
     "k", "x", "z", "m", "my", "the", "current", "saved", "stored", "cached", "last", "new", "key", "pref", "prefs",
     "secure", "server",
   ]
+  /// Pieces of JavaScript that no log or sentence has.
   private static let codeMarks: [StaticString] = [
-    "function(", "function (", "var ", "const ", ")=>", "=>{", ":!0", ":!1", "void 0", "return{", "this.", "exports",
-    "typeof ", "&&(",
+    "function(", "function (", ")=>", "=>{", ":!0", ":!1", "void 0", "return{", "module.exports", "&&(",
   ]
   private static let reachOfCode = 120
   private static let signedMarks: [StaticString] = [
@@ -70,19 +74,27 @@ package enum Claim: Sendable {
   init(ofFormAt secret: Range<Int>, in text: Bytes) {
     let name = text[secret.lowerBound - 1] == "=" ? text.nameAssigned(before: secret.lowerBound) : nil
     let isNamed = name.map { $0.endsIgnoringCase(with: "token") && Claim(name: $0) == .firm } ?? true
-    self = !isNamed && Self.opensOneFile(secret, in: text, isNamed: false) ? .inFileLink : .firm
+    let isLink = !isNamed && Self.opensOneFile(secret, in: text, isNamed: false)
+    self = isLink && !WebToken(text.slice(secret.lowerBound, secret.upperBound).string).namesUser ? .inFileLink : .firm
   }
 
   /// What the free text around `name=value` makes of the claim.
-  func inText(_ text: Bytes, at secret: Range<Int>, isKey: Bool) -> Claim {
+  func inText(_ text: Bytes, at secret: Range<Int>, named name: Bytes, isKey: Bool) -> Claim {
     // A secret that is built into the app is still a secret.
     if isKey && self == .firm { return self }
     let before = text.slice(secret.lowerBound - Self.reachOfCode, secret.lowerBound)
     let after = text.slice(secret.upperBound, secret.upperBound + Self.reachOfCode)
     let lineBefore = before.from(before.skipBack(from: before.count) { $0 != "\n" })
     let lineAfter = after.upTo(after.firstIndex(of: 0x0A) ?? after.count)
-    if lineBefore.has(anyOf: Self.codeMarks) || lineAfter.has(anyOf: Self.codeMarks) { return .inSourceCode }
-    return Self.opensOneFile(secret, in: text, isNamed: self == .firm) ? .inFileLink : self
+    if lineBefore.declaresObject || lineBefore.has(anyOf: Self.codeMarks) || lineAfter.has(anyOf: Self.codeMarks) {
+      return .inSourceCode
+    }
+    if Self.opensOneFile(secret, in: text, isNamed: self == .firm) { return .inFileLink }
+    guard self == .vague else { return self }
+    // All such names in one text are one place, so they cannot be told apart later.
+    let words = name.string.identifierWords
+    let isInQuery = Bytes("?&").contains(text[secret.lowerBound - name.count - 2])
+    return isInQuery || TokenJob.other(namedIn: words) != nil || TokenJob.namesThing(words) ? .otherJob : .vague
   }
 
   /// Whether the secret is in the query of a link that a storage service has signed, or, if it is not named as a user's,
@@ -104,5 +116,15 @@ package enum Claim: Sendable {
 }
 
 extension Bytes {
+  /// Whether it has the like of `var a = {`.
+  fileprivate var declaresObject: Bool {
+    [Bytes("var "), Bytes("const "), Bytes("let ")].contains { keyword in
+      guard let start = firstIndex(of: keyword) else { return false }
+      let endOfName = skip(from: start + keyword.count) { $0.isAlphanumeric || $0 == "_" || $0 == "$" }
+      let sign = skip(from: endOfName) { $0 == " " }
+      return self[sign] == "=" && self[skip(from: sign + 1) { $0 == " " }] == "{"
+    }
+  }
+
   fileprivate func has(anyOf marks: [StaticString]) -> Bool { marks.contains { firstIndex(of: Bytes($0)) != nil } }
 }

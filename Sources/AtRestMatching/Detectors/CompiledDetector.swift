@@ -102,7 +102,9 @@ final class CompiledDetector: Sendable {
       let (within, claim) = secret(in: text.slice(start, end), named: name, using: workspace)
     else { return nil }
     let range = start + within.lowerBound..<start + within.upperBound
-    return (range, detector.kind == nil ? claim : claim.inText(text, at: range, isKey: detector.kind == .key))
+    return (
+      range, detector.kind == nil ? claim : claim.inText(text, at: range, named: name, isKey: detector.kind == .key)
+    )
   }
 
   private func checked(_ range: Range<Int>, in text: Bytes) -> Range<Int>? {
@@ -112,7 +114,7 @@ final class CompiledDetector: Sendable {
     case .token, .key, .cookie, .pushToken:
       return secret.looksGenerated ? range : nil
     case .recoveryPhrase:
-      return secret.lengthOfRecoveryPhrase.map { range.lowerBound..<range.lowerBound + $0 }
+      return RecoveryPhrase(startOf: secret).map { range.lowerBound..<range.lowerBound + $0.length }
     case .password, .address, nil:
       return range
     }

@@ -8,26 +8,29 @@ extension Cookie {
   private static let shortestBlandLifetime = 2.0 * 3600
   private static let longestSession = 100.0 * 86400
 
-  /// Cookies for these jobs are guarded as sessions are, and some are named like them.
+  /// Cookies for these jobs are guarded as sessions are. No ordinary word holds one of these pieces.
   private static let otherJobs = [
-    "csrf", "xsrf", "forgery", "verification", "nonce", "state", "consent", "captcha", "challenge", "clearance", "waf",
-    "__cf", "abck", "bmsc", "incap", "datadome", "affinity", "route", "sticky", "balanc", "awsalb", "awselb", "bigip",
-    "visit",
-    "track", "analytic", "anon", "guest", "unauth", "device", "rollout", "experiment", "pref",
+    "csrf", "xsrf", "forgery", "requestverification", "consent", "captcha", "clearance", "__cf", "abck", "bmsc",
+    "incap_",
+    "datadome", "affinity", "awsalb", "awselb", "bigip",
   ]
-  private static let signInWords = ["auth", "login", "logged", "jwt", "remember", "sso", "identity"]
+  private static let otherWords: Set = [
+    "state", "nonce", "challenge", "waf", "route", "sticky", "visit", "visitor", "tracking", "analytics", "anon",
+    "anonymous", "guest", "unauth", "rollout", "experiment", "pref", "prefs", "preferences", "redirect",
+  ]
+  /// These say so only of an HttpOnly cookie, since scripts note when and how someone signed in.
+  private static let signInWords: Set = ["login", "logged", "remember", "sso", "identity", "user", "account"]
 
-  /// Where the secret is in the cookie's value, and how firmly the cookie says that it is one. Nil if it signs nobody
-  /// in, whoever set it.
+  /// Where the secret is in the cookie's value, and how firmly the cookie says that it is one. Nil if nothing suggests a
+  /// session, whoever set it.
   func secret(in value: Bytes) -> CompiledDetector.Secret? {
     let inner = value.unwrapped
-    let text = inner.upTo(inner.skip(from: 0) { $0 > 0x20 && $0 < 0x7F && $0 != "\"" && $0 != "'" && $0 != "\\" })
-    // Structured values come again, decoded.
-    let isStructured = text[0] == "{" || text[0] == "[" || text.startsIgnoringCase(with: Bytes("%7B"))
-    let isLink = text.starts(with: "http") || text[0] == "/" || text.starts(with: "%2F")
-    guard text.count >= Self.shortestValue, !isStructured, !isLink, let claim = claim(holding: text),
-      text.looksGenerated,
-      let start = value.offset(of: text)
+    // In a log, the line goes on after the last cookie.
+    let word = inner.upTo(inner.skip(from: 0) { $0 > 0x20 && $0 < 0x7F })
+    let text = word.upTo(word.skipBack(from: word.count, while: Bytes("\"',)]").contains))
+    let isDate = !text.startsWithUUID && text.lengthOfUUIDOrDate != nil
+    guard text.count >= Self.shortestValue, !isDate, !text.starts(with: "http"), let claim = claim(holding: text),
+      text.looksGenerated, let start = value.offset(of: text)
     else { return nil }
     return (start..<start + text.count, claim)
   }
@@ -36,17 +39,36 @@ extension Cookie {
     let name = self.name.upTo(128).string.lowercased()
     guard !Self.otherJobs.contains(where: name.contains) else { return nil }
     let words = self.name.upTo(128).string.identifierWords
-    let isUserID = name.hasSuffix("uid") && value.startsWithUUID
-    let isSignIn = Self.signInWords.contains(where: name.contains) && !isUserID
-    if isSignIn || (name.contains("token") && [.firm, .bare].contains(Claim(name: self.name))) { return .firm }
-    if name.contains("sess") || words.contains(where: { $0.hasSuffix("sid") }) {
-      // Analytics scripts keep "sessions" too. They cannot set HttpOnly, and they like an underscore or a UUID.
-      let isScripts =
-        (name.hasPrefix("_") && !name.hasPrefix("__") && !name.hasSuffix("_session")) || value.startsWithUUID
-      return isHTTPOnly == true || !isScripts ? .firm : nil
+    let hasOtherJob = words.contains(where: Self.otherWords.contains)
+    let isAuth = words.contains {
+      $0 == "jwt" || ($0.contains("auth") && (!$0.contains("author") || $0.contains("authoriz")))
     }
+    if isAuth || (name.contains("token") && [.firm, .bare].contains(Claim(name: self.name))) {
+      return hasOtherJob ? .unlikelySession : .firm
+    }
+    if words.contains(where: { $0.hasSuffix("sid") || $0.hasPrefix("sess") || $0.hasSuffix("sess") })
+      || name.contains("session") || name.contains("sessid")
+    {
+      return hasOtherJob || isLikeScripts(name: name, words: words, value: value) ? .unlikelySession : .firm
+    }
+    return hasOtherJob ? nil : claim(ofBlandName: name, words: words, holding: value)
+  }
+
+  /// Analytics scripts keep "sessions" too. They cannot set HttpOnly, and they like an underscore, a long name or a UUID.
+  private func isLikeScripts(name: String, words: [String], value: Bytes) -> Bool {
+    guard isHTTPOnly != true else { return false }
+    let hasTheirPrefix = name.hasPrefix("_") && !name.hasPrefix("__") && !name.hasSuffix("_session")
+    return hasTheirPrefix || words.count > 4 || (isHTTPOnly == false && value.startsWithUUID)
+  }
+
+  private func claim(ofBlandName name: String, words: [String], holding value: Bytes) -> Claim? {
+    let isUserID = name.hasSuffix("id") && value.startsWithUUID
+    let isSignIn = words.contains(where: Self.signInWords.contains) && !isUserID
+    if isSignIn && isHTTPOnly == nil && words.first == "remember" { return .firm }
     guard isHTTPOnly == true else { return nil }
-    if name.hasPrefix("__host-") || words.last == "user" || words.last == "account" { return .firm }
+    if isSignIn || name.hasPrefix("__host-") { return .firm }
+    // Structured values come again, decoded.
+    guard value[0] != "{", !value.startsIgnoringCase(with: Bytes("%7B")), !words.contains("device") else { return nil }
     // What identifies a device is short, or is meant to last for years.
     let isLikeSession = value.count >= 64 && lifetime.map { $0 <= Self.longestSession } ?? false
     let isIdentifier = (name.hasSuffix("id") && !isLikeSession) || value.startsWithUUID

@@ -33,7 +33,6 @@ extension Detector.Check {
 
 extension Bytes {
   private static let keyLengths: Set = [16, 24, 32, 48, 64]
-  private static let phraseLengths: Set = [12, 15, 18, 21, 24]
 
   fileprivate var mixesCharacters: Bool {
     let capitals = count { $0 != $0.lowercased }
@@ -58,11 +57,4 @@ extension Bytes {
 
   /// Whether it is as long as a cipher's key, and as varied.
   var looksLikeRawKey: Bool { Self.keyLengths.contains(count) && Set(self).count * 3 >= count * 2 && !looksLikeText }
-
-  /// How many of its first bytes are a BIP-39 phrase. The checksum is not tested, since other wallets use the words too.
-  var lengthOfRecoveryPhrase: Int? {
-    let words = string.split(separator: " ").prefix(while: RecoveryWords.all.contains)
-    guard Self.phraseLengths.contains(words.count), Set(words).count * 3 >= words.count * 2 else { return nil }
-    return words.reduce(words.count - 1) { $0 + $1.utf8.count }
-  }
 }

@@ -1,7 +1,7 @@
 /// The English word list of BIP-39, from Trezor's python-mnemonic. Copyright (c) 2013-2016 Pavol Rusnak, under the MIT
 /// licence.
 enum RecoveryWords {
-  static let all = Set(list.split(whereSeparator: \.isWhitespace))
+  static let numbers = Dictionary(uniqueKeysWithValues: zip(list.split(whereSeparator: \.isWhitespace), 0...))
 
   private static let list = """
     abandon ability able about above absent absorb abstract absurd abuse access accident account accuse achieve acid

@@ -51,8 +51,10 @@ package final class ValueDetection {
   }
 
   /// What a value is, if it is a run of small words.
-  @inline(__always) package func match(words value: Bytes) -> Match? {
+  @inline(__always) package func match(words value: Bytes, isList: Bool = false) -> Match? {
     guard value.count >= 47, value.count <= 256, Self.startsWithTwelveWords(value) else { return nil }
+    // A list of animals or groceries can be all in the word list.
+    guard !isList || RecoveryPhrase(startOf: value)?.hasChecksum == true else { return nil }
     return first(of: byWords) { $0.secret(inShaped: value, using: workspace) }
   }
 

@@ -16,11 +16,17 @@ package struct WebToken {
   /// In seconds since 1970.
   package var expiry: Double? { (claims["exp"] as? NSNumber)?.doubleValue }
 
-  /// Whether it is a signed receipt, or stands for the installed app and for no user.
-  package var namesNoUser: Bool {
+  /// Services that sign links and installs put a URN or the app's own id in `sub`.
+  var namesUser: Bool {
     let claims = claims
-    let isForApp = claims["fid"] != nil || (claims["iss"] as? String)?.contains("appcheck") == true
-    return isForApp || claims["role"] as? String == "anon" || (header.contains("\"x5c\"") && claims["sub"] == nil)
+    return claims["email"] != nil || claims["sub"].map { ($0 as? String)?.contains(":") != true } ?? false
+  }
+
+  /// Whether it is a signed receipt, or stands for the installed app.
+  package var isForApp: Bool {
+    let claims = claims
+    let isFirebases = claims["fid"] != nil || (claims["iss"] as? String)?.contains("appcheck") == true
+    return (isFirebases || claims["role"] as? String == "anon" || header.contains("\"x5c\"")) && !namesUser
   }
 
   private var claims: [String: Any] {

@@ -28,7 +28,7 @@ package struct Siblings {
 
   /// Takes note of a member that is a string or a flag.
   package mutating func add(_ key: Bytes, _ text: Bytes) {
-    if key.isOne(of: Self.nameKeys), name.isEmpty || key.equalsIgnoringCase(Bytes("key")) {
+    if key.isOne(of: Self.nameKeys), name.isEmpty || (key.equalsIgnoringCase(Bytes("key")) && Self.isName(text)) {
       name = text
     } else if key.equalsIgnoringCase(Bytes("domain")) {
       domain = text
@@ -78,9 +78,19 @@ package struct Siblings {
     return step
   }
 
-  /// A programmer's name. One with spaces is likelier a person's or a thing's, which a location should not show.
+  private static func hasRandomPart(_ text: Bytes) -> Bool {
+    var start = 0
+    while start < text.count {
+      let part = text.slice(start, text.skip(from: start, while: \.isAlphanumeric))
+      if part.count >= 12 && !part.readsAsWords { return true }
+      start += part.count + 1
+    }
+    return text.readsAsNoise && text.count >= 16
+  }
+
+  /// A programmer's name. One with spaces may be a person's, and a random one a secret, which no location should show.
   private static func isName(_ text: Bytes) -> Bool {
     (2...longestName).contains(text.count) && !text[0].isDigit && text.contains(where: \.isLetter)
-      && text.allSatisfy { $0.isAlphanumeric || Bytes("_-.:@$").contains($0) }
+      && text.allSatisfy { $0.isAlphanumeric || Bytes("_-.:@$").contains($0) } && !hasRandomPart(text)
   }
 }
