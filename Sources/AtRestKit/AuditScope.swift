@@ -99,6 +99,9 @@ package final class AuditScope: Sendable {
       selection.targets +=
         items.own.map { target($0, isOutside: false, input: source.name) }
         + items.outside.map { target($0, isOutside: true, input: source.name) }
+      if let remainder = source.remainder {
+        selection.targets.append(target(remainder, isOutside: false, input: source.name))
+      }
     }
     selection.targets.append(target(input.remainder, isOutside: false, input: path))
     return selection

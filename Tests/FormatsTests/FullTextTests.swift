@@ -23,8 +23,13 @@ import Testing
       + SQLiteBuilder.insert(100, into: "s(rowid, body)", "n, 'quick Quillon word' || n")
   }
 
-  @Test(arguments: modules) func aTermOfALiveRowIsLeftToTheRow(module: String) throws {
-    #expect(try states(after: index(module)).isEmpty)
+  @Test(arguments: modules) func aTermOfALiveRowIsLive(module: String) throws {
+    #expect(try states(after: index(module)) == ["live"])
+  }
+
+  @Test(arguments: ["detail=none /* small */", "detail=n", "det=none"])
+  func aDefinitionThatMayBeMisreadProvesNoDeletion(option: String) throws {
+    #expect(try states(after: index("fts5(body, content='', \(option))")) == ["live"])
   }
 
   @Test(arguments: modules) func aTermIsDeletedWithItsRows(module: String) throws {
@@ -58,7 +63,7 @@ import Testing
       CREATE TABLE Notes(id INTEGER PRIMARY KEY, body); INSERT INTO Notes VALUES (7, 'quick quillon');
       CREATE VIRTUAL TABLE s USING \(module); INSERT INTO s(rowid, body) SELECT id, body FROM Notes;
       """
-    #expect(try states(after: notes).isEmpty)
+    #expect(try states(after: notes) == ["live"])
     #expect(try states(after: notes + "DELETE FROM Notes;") == ["deleted"])
     // A tokenizer can change a word, so a row without it proves nothing.
     #expect(try states(after: notes + "UPDATE Notes SET body = 'other';") == ["live"])

@@ -91,7 +91,7 @@ import Testing
   @Test func evidenceAndOtherInputsAssessMore() throws {
     let folder = try TemporaryFolder([
       "listing": #"{"path": "Documents/a", "protection": "complete"}"#.bytes,
-      "capture": "Jan 5 iPhone x[1] <Notice>: y".bytes,
+      "capture": "Jan  5 10:00:00 iPhone x[1] <Notice>: y".bytes,
     ])
     let report = try run {
       $0.evidence = [folder["listing"]]

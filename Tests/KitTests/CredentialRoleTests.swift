@@ -42,6 +42,7 @@ import Testing
 
   @Test func aScriptsSessionIsNone() throws {
     #expect(try found(jar(".example.com", "_hjSession") { $0.isHTTPOnly = false }) == ["info other-token _hjSession"])
+    #expect(try found(jar(".example.com", "ai_session") { $0.isHTTPOnly = false }) == ["info other-token ai_session"])
     #expect(try found(jar(".example.com", "visitor_session")) == ["info other-token visitor_session"])
   }
 

@@ -59,6 +59,13 @@ import Testing
     #expect(report.errors == [])
   }
 
+  @Test func aBadItemOfTheEvidenceIsSearchedToo() throws {
+    let folder = try TemporaryFolder(
+      Self.app.merging(["k.json": "[\(Self.item(hex: "abc", label: secret))]".bytes]) { $1 })
+    let report = try audit(path: folder["app"]) { $0.evidence = [folder["k.json"]] }
+    #expect(places(report) == ["file text outside keychain items"])
+  }
+
   @Test func doesNotHideAnUnnamedCopyFromTheChoiceOfAnApp() throws {
     let dump = "[\(Self.item(hex: ""))]".bytes
     let report = try audit(["a/Documents/a": secret.bytes, "a/tmp/a": [1], "k.json": dump]) { $0.apps = [appID] }

@@ -41,6 +41,11 @@ import Testing
     #expect(inApp.references.contains("MASTG-TEST-0302") && inApp.backup.status == .included)
   }
 
+  @Test(arguments: [#"{"last":"<Error>: timeout","pw":""#, "2026-01-05 10:00:00 <Info>: "])
+  func aLevelAloneMakesNoDeviceLog(start: String) throws {
+    #expect(try audit(file: "state", (start + secret).bytes).findings.map(\.concerns) == [[]])
+  }
+
   @Test(arguments: ["Config.txt", "crash.log"]) func aBundleIsNotPrivateStorage(name: String) throws {
     let info: PlistValue = ["CFBundleIdentifier": "com.example.app"]
     let report = try audit(["A.app/Info.plist": info.xml, "A.app/\(name)": secret.bytes]) { $0.isSignedOut = true }
@@ -51,6 +56,16 @@ import Testing
     #expect(report.checklist.filter { $0.status == .fail }.map(\.title) == ["Data hardcoded in the app bundle"])
     #expect(finding.backup.status == .excluded && finding.protection.expected == nil)
     #expect(finding.readableBy == "Readable by anyone who gets a copy of the app.")
+  }
+
+  @Test func aDeletedTermOfAnIndexIsBackedUpWithIt() throws {
+    let database = try SQLiteBuilder(
+      """
+      PRAGMA secure_delete = ON; CREATE VIRTUAL TABLE s USING fts5(body);
+      INSERT INTO s VALUES ('\(secret)'); UPDATE s SET body = 'other';
+      """)
+    let report = try audit([metadataName: metadata(appID), "Documents/a.db": database.database])
+    #expect(report.findings.map { "\($0.state) \($0.backup.status)" } == ["deleted included"])
   }
 
   @Test func picturesThatWereNotReadAreCountedInANote() throws {

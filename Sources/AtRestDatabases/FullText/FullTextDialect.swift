@@ -42,7 +42,6 @@ private struct LeafReader {
       switch try judge.verdict(on: term, list, of: leaf, at: page, with: sink) {
       case .live: try handOver()
       case .deleted: try sink.within(.deleted, handOver)
-      case .copyOfRow: break
       }
     }
     return isUnderstood && !isRemnant

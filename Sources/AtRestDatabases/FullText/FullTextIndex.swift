@@ -9,6 +9,11 @@ struct FullTextIndex {
     case fts5
   }
 
+  private static let optionNames: Set = [
+    "content", "content_rowid", "contentless_delete", "contentless_unindexed", "columnsize", "detail", "prefix",
+    "tokenize", "tokendata", "locale", "order", "matchinfo", "notindexed", "languageid", "compress", "uncompress",
+  ]
+
   let name: String
   let version: Version
   /// In lower case. Nil if the definition cannot be read.
@@ -17,7 +22,7 @@ struct FullTextIndex {
   init(name: String, version: Version, definition: String?) {
     self.name = name
     self.version = version
-    options = definition.map(Self.options)
+    options = definition.flatMap(Self.options)
   }
 
   /// Nil unless `table` is the one with an index's leaves.
@@ -44,8 +49,6 @@ struct FullTextIndex {
   /// Without that, its lists of rows could be misread.
   var isDefinitionKnown: Bool { options != nil }
   var hasPositions: Bool { options?["detail"] != "none" }
-  /// FTS4's prefixes look like words.
-  var hasUnmarkedPrefixes: Bool { version == .fts3 && options?["prefix"] != nil }
   var isDescending: Bool { options?["order"] == "desc" }
 
   /// The tables that have a row for each row of the index, the one with its text first.
@@ -67,15 +70,20 @@ struct FullTextIndex {
     return term[0] == "0" ? term.from(1) : nil
   }
 
-  private static func options(in sql: String) -> [String: String] {
+  /// Nil where SQLite may read it in another way: it allows comments, and names and values that are cut short.
+  private static func options(in sql: String) -> [String: String]? {
+    guard !sql.contains("/*"), !sql.contains("--") else { return nil }
     let arguments = sql.lowercased().drop { $0 != "(" }.split { "(,)".contains($0) }
     var options: [String: String] = [:]
     for argument in arguments {
       let sides = argument.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
       guard sides.count == 2 else { continue }
       let words = sides.map { $0.filter { !"'\"`[]".contains($0) }.split(whereSeparator: \.isWhitespace) }
-      options[words[0].joined(separator: " ")] = words[1].joined(separator: " ")
+      // A tokenizer's own arguments come after its name, in the same argument.
+      guard words[0].count == 1 else { continue }
+      options[String(words[0][0])] = words[1].joined(separator: " ")
     }
-    return options
+    let isDetailKnown = ["full", "column", "none"].contains(options["detail"] ?? "full")
+    return isDetailKnown && options.keys.allSatisfy(optionNames.contains) ? options : nil
   }
 }

@@ -6,14 +6,8 @@ final class TermJudge {
   enum Verdict {
     /// Each of its rows is gone, or has been changed not to hold it.
     case deleted
-    /// A row holds the same text, and is searched itself.
-    case copyOfRow
     /// It is live, or nothing proves otherwise.
     case live
-  }
-
-  private enum Row {
-    case gone, holdsTerm, other
   }
 
   /// The work that look-ups may take. After that terms count as live, rather than use up the store's budget.
@@ -37,14 +31,8 @@ final class TermJudge {
     guard allowance > 0, index.isDefinitionKnown, let database = context.database,
       let postings = try allPostings(startingWith: list, of: leaf, at: page, with: sink)
     else { return .live }
-    var present: [Int64] = []
-    for posting in postings where !posting.isDeleteMarker {
-      switch try row(posting.rowID, holding: index.word(of: term) ?? term, in: database, with: sink) {
-      case .holdsTerm: return .copyOfRow
-      case .other: present.append(posting.rowID)
-      case .gone: break
-      }
-    }
+    let present = try postings.filter { try !$0.isDeleteMarker && !isGone(row: $0.rowID, from: database, with: sink) }
+      .map(\.rowID)
     if present.isEmpty { return .deleted }
     let markers = try markers ?? DeleteMarkers(of: index, in: database, with: sink)
     self.markers = markers
@@ -78,38 +66,16 @@ final class TermJudge {
     return postings.isEmpty ? nil : postings
   }
 
-  private func row(_ id: Int64, holding text: Bytes, in database: SQLiteDatabase, with sink: ValueSink) throws -> Row {
-    guard let rowQuery, allowance > 0 else { return .other }
+  private func isGone(row id: Int64, from database: SQLiteDatabase, with sink: ValueSink) throws -> Bool {
+    guard let rowQuery, allowance > 0 else { return false }
     let workBefore = database.work
     defer { allowance -= 256 + (database.work - workBefore) * 8 }
-    let row = try database.charging(sink) { database in
-      var result = Row.gone
-      try database.query(rowQuery, [.integer(id)]) { row in
-        let isHeld = (0..<row.count).contains { column in
-          guard case .text(let field) = row[column] else { return false }
-          return holds(word: text, in: field)
-        }
-        result = isHeld ? .holdsTerm : .other
-      }
-      return result
+    let isGone = try database.charging(sink) { database in
+      var isGone = true
+      try database.query(rowQuery, [.integer(id)]) { _ in isGone = false }
+      return isGone
     }
-    return row ?? .other
-  }
-
-  /// Tokenizers fold case. Any other change that they make leaves a term that no search of the row would find.
-  private func holds(word: Bytes, in text: Bytes) -> Bool {
-    var start = 0
-    while start < text.count && allowance > 0 {
-      let next = text.skip(from: start) { $0.lowercased != word[0] }
-      allowance -= next - start + word.count
-      if !text[next - 1].isAlphanumeric, text.from(next).startsIgnoringCase(with: word),
-        !text[next + word.count].isAlphanumeric || index.hasUnmarkedPrefixes
-      {
-        return true
-      }
-      start = next + 1
-    }
-    return false
+    return isGone ?? false
   }
 
   /// A row that is missing from a damaged table proves nothing.
@@ -117,8 +83,7 @@ final class TermJudge {
     guard let (table, tree) = context.layout.tables.first(where: { $0.table.name.lowercased() == name.lowercased() }),
       tree.isSound, !table.columns.isEmpty
     else { return nil }
-    let columns = table.columns.map(SQLiteDatabase.quoted).joined(separator: ", ")
     let source = SQLiteDatabase.quoted(table.name)
-    return "SELECT \(columns) FROM \(source) WHERE \(SQLiteDatabase.quoted(idColumn)) = ? LIMIT 1"
+    return "SELECT 1 FROM \(source) WHERE \(SQLiteDatabase.quoted(idColumn)) = ? LIMIT 1"
   }
 }

@@ -2,24 +2,42 @@ import AtRestSupport
 
 /// Knows a capture of a device's log by its first lines.
 enum DeviceLog {
-  private static let marks: [StaticString] = [
-    // idevicesyslog
-    "<Notice>: ", "<Error>: ", "<Debug>: ", "<Info>: ", "<Warning>: ", "<Fault>: ",
-    // `log stream` and `log show`, in their styles
+  /// What `log stream` and `log show` start with, in their styles.
+  private static let headings: [StaticString] = [
     "Filtering the log data", "Timestamp                       Thread",
     "Timestamp                       (process)[PID]",
     "Timestamp               Ty Process[PID:TID]",
   ]
+  private static let syslogLevels: [StaticString] = [
+    "<Notice>:", "<Error>:", "<Debug>:", "<Info>:", "<Warning>:", "<Fault>:",
+  ]
   private static let levels: [StaticString] = ["default\t", "info\t", "debug\t", "error\t", "fault\t"]
 
   static func starts(_ head: Bytes) -> Bool {
-    marks.contains { head.firstIndex(of: Bytes($0)) != nil } || isCopiedFromConsole(head)
+    head.array.split(separator: 0x0A).contains { line in
+      Array(line).withBytes {
+        headings.contains(where: $0.starts(with:)) || isFromSyslog($0) || isCopiedFromConsole($0)
+      }
+    }
+  }
+
+  /// As in `Jan  5 10:00:00 iPhone Ledger[412] <Notice>: `, perhaps in colour.
+  private static func isFromSyslog(_ line: Bytes) -> Bool {
+    guard let colon = line.upTo(32).firstIndex(of: UInt8(ascii: ":")) else { return false }
+    let hasMonth = line.slice(colon - 9, colon - 6).count(where: \.isLetter) == 3
+    let time = line.slice(colon - 3, colon + 6)
+    return hasMonth && isShaped(time, like: " 00:00:00")
+      && syslogLevels.contains { line.firstIndex(of: Bytes($0)) != nil }
   }
 
   /// A level, a tab and a time such as `10:00:00.123456+0100`.
   private static func isCopiedFromConsole(_ head: Bytes) -> Bool {
     guard let level = levels.first(where: head.starts(with:)) else { return false }
-    let time = head.from(level.utf8CodeUnitCount).upTo(15)
-    return time.map { $0.isDigit ? UInt8(ascii: "0") : $0 }.elementsEqual("00:00:00.000000".utf8)
+    return isShaped(head.from(level.utf8CodeUnitCount).upTo(15), like: "00:00:00.000000")
+  }
+
+  /// A zero in the shape stands for any digit.
+  private static func isShaped(_ text: Bytes, like shape: String) -> Bool {
+    text.map { $0.isDigit ? UInt8(ascii: "0") : $0 }.elementsEqual(shape.utf8)
   }
 }

@@ -86,7 +86,10 @@ final class LeakJudge {
   private func exposure(of sighting: Sighting, in result: StoreResult) -> Exposure {
     if let item = result.keychainItem { return keychain(item).exposure }
     let physicalPath = sighting.storedIn.map { result.path.parentPath.appendingPath($0.file) }
-    return places.exposures.exposure(of: result.path, physicalPath: physicalPath, isRemnant: sighting.isDeleted)
+    // A full-text index keeps a deleted term in a live row, which compacting the database does not touch.
+    let isInLiveRow = sighting.trail.first?.role == .key && sighting.trail.contains { $0.format == "fts" }
+    return places.exposures.exposure(
+      of: result.path, physicalPath: physicalPath, isRemnant: sighting.isDeleted && !isInLiveRow)
   }
 
   private func leak(

@@ -58,7 +58,10 @@ extension Cookie {
   private func isLikeScripts(name: String, words: [String], value: Bytes) -> Bool {
     guard isHTTPOnly != true else { return false }
     let hasTheirPrefix = name.hasPrefix("_") && !name.hasPrefix("__") && !name.hasSuffix("_session")
-    return hasTheirPrefix || words.count > 4 || (isHTTPOnly == false && value.startsWithUUID)
+    guard isHTTPOnly == false else { return hasTheirPrefix || words.count > 4 }
+    let plainWords = ["secure", "host", "session", "id"]
+    let isPlainlyNamed = words.count == 1 || words.allSatisfy { plainWords.contains($0) || $0.hasSuffix("sid") }
+    return hasTheirPrefix || !isPlainlyNamed || value.startsWithUUID
   }
 
   private func claim(ofBlandName name: String, words: [String], holding value: Bytes) -> Claim? {

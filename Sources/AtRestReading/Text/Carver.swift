@@ -78,6 +78,8 @@ package struct Carver {
         try sink.within(.layer) { try sink.tolerating { length = try reader.read(startOf: rest, with: sink) } }
       }
     }
+    // Its decoder has set aside a whole block, which real data seldom makes it do in vain.
+    if length == 0 { try sink.budget.spend(visited: 1 << 20) }
     return start + length
   }
 

@@ -8,6 +8,8 @@ package final class Evidence: Sendable {
   package let name: String
   /// The domains of a backup, a bundle, or keychain items.
   package let containers: [Container]
+  /// The text of a keychain dump that is in none of its items, if broken ones are among it.
+  package let remainder: Container?
   let records: [DeviceListing.Record]
   package let warnings: [String]
   private let hasMatched = Atomic(false)
@@ -23,7 +25,10 @@ package final class Evidence: Sendable {
       if let dump = try KeychainDump(toolOutput: bytes, fileName: path) {
         containers = dump.containers(path: path.lastPathPart, root: "", origin: .copy)
         (records, warnings) = ([], dump.warnings(fileName: path))
+        let text = Remainder { [Entry(path: KeychainDump.otherTextName, bytes: dump.otherText)] }
+        remainder = dump.brokenItems.isEmpty ? nil : Container(remainder: text, paths: [])
       } else {
+        remainder = nil
         (containers, records, warnings) = ([], try DeviceListing(bytes, fileName: path).records, [])
       }
       return
@@ -36,6 +41,8 @@ package final class Evidence: Sendable {
       throw AuditError("\(path): not a backup, a listing, a keychain dump, or an app's .app or .ipa")
     }
     (containers, records) = (useful, [])
+    let hasBrokenItems = useful.contains { $0.keychain?.problems.contains { $0.reason == .damaged } == true }
+    remainder = hasBrokenItems ? input.remainder : nil
     // What a damaged backup lacks would count as left out of backups.
     let damage = input.containers.filter(\.standsForDamagedInput).flatMap { $0.list().problems }.prefix(1)
     warnings = input.warnings + damage.map { "\(path): \($0.error)" }

@@ -23,11 +23,21 @@ enum ObjectionKeychain: KeychainToolOutput {
       position = text.skip(from: bracket + 1, while: \.isWhitespace)
       let indent = text.skipBack(from: bracket) { $0 == " " || $0 == "\t" }
       guard text[position] == "{", indent == 0 || text[indent - 1].isWhitespace else { continue }
-      let array = text.from(bracket)
-      let found = tellingKeys.filter { key in "\"\(key)\"".withBytes { array.firstIndex(of: $0) != nil } }
-      return found.count >= 2 ? bracket : nil
+      return hasTellingKeys(text.from(bracket)) ? bracket : nil
     }
     return nil
+  }
+
+  /// Stops at the second, so that many dumps in one file cost one pass.
+  private static func hasTellingKeys(_ text: Bytes) -> Bool {
+    var found: Set<String> = []
+    var position = 0
+    while found.count < 2, let quote = text.firstIndex(of: UInt8(ascii: "\""), from: position) {
+      position = text.skip(from: quote + 1) { $0.isLetter || $0 == "_" }
+      let key = text.slice(quote + 1, position).upTo(32).string
+      if text[position] == "\"" && tellingKeys.contains(key) { found.insert(key) }
+    }
+    return found.count == 2
   }
 
   static func read(_ text: Bytes, from _: Int) -> KeychainDump {
