@@ -47,13 +47,14 @@ extension Detector {
     ).finding(.password),
     Detector(
       id: "passphrase", summary: "Words stored as a passphrase or a wallet's recovery phrase", severity: .high,
-      keys: notAFlag + #"(?:mnemonic|(?:pass|seed|recovery|secret|backup)_?(?:phrase|words))$"#,
-      value: #"^(?!.*(?:phrase|mnemonic|\byour\b))[a-z]{2,}(?: [a-z]{2,}){3,23}$"#,
+      keys: notAFlag + #"(?:mnemonic|password|(?:pass|seed|recovery|secret|backup)_?(?:phrase|words))$"#,
+      value: #"^(?!.*(?:phrase|mnemonic|pass|\b(?:your|the|is|be|at|to|de)\b))[a-z]{2,}(?: [a-z]{2,}){3,23}$"#,
       examples: [
-        Example("mnemonic", "ladder orbit velvet canyon"), Example("passPhrase", "ladder orbit velvet canyon"),
+        Example("mnemonic", "ladder orbit velvet canyon"), Example("masterPassword", "ladder orbit velvet canyon"),
       ],
       counterexamples: [
         Example("passphrase", "enter your secret words here"), Example("seedPhrase", "Write it down now"),
+        Example("password", "must be eight characters long"),
       ]),
     Detector(
       id: "recovery-phrase", summary: "A wallet's recovery phrase, under any name", severity: .high,
@@ -109,9 +110,9 @@ extension Detector {
     ).finding(.token),
     Detector(
       id: "uuid-token", summary: "A UUID stored as an access or refresh token", severity: .medium,
-      keys: notACookie + notAFlag + #"(?:access|refresh|auth|bearer)_?token$"#,
+      keys: notACookie + notAFlag + #"(?:(?:access|refresh|auth|bearer)_?token|^x_(?:.*_)?(?:token|auth))$"#,
       value: #"^[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$"#, check: .random,
-      examples: [Example("refresh_token", "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77")],
+      examples: ["refresh_token", "X-Session-Token"].map { Example($0, "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77") },
       counterexamples: [
         Example("installToken", "5b0e7c52-6e1f-4a57-9d0b-3c1a2f4e8d77"),
         Example("accessToken", "00000000-0000-0000-0000-000000000000"),

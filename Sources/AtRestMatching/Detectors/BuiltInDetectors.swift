@@ -82,7 +82,7 @@ extension Detector {
       pattern:
         #"(?i)\b(?:Bearer (?:Optional\(")?|Authorization["']? ?[:=] ?(?:Optional\()?["']?(?:[a-z][\w-]* (?:\w*(?:token|auth|key)="?)?)?)"#
         + #"(?!\w+=[^=\s])([\w.~+/|:!*$%@=-]{16,})(?<![.:])(?![\w(])"#,
-      keys: #"(?:^|_)authorization$"#,
+      keys: #"(?:^|_)auth(?:oriz|entic)ation$"#,
       // Of a scheme with parameters, the one that signs in. OAuth 1's consumer key and Imgur's Client-ID are public.
       value:
         #"(?i)^(?!Client-ID )(?:[\w.-]+ +)?(?|(?:.*[, &])?(?!oauth_consumer)\w*(?:token|auth|key|secret|ticket|session|sig) ?= ?"?([^\s",&=][^\s",&]{11,})"#

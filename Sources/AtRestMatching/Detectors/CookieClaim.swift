@@ -4,13 +4,14 @@ import AtRestSupport
 extension Cookie {
   private static let shortestValue = 16
   private static let shortestBlandValue = 26
+  private static let longValue = 64
   /// Bot checks, load balancers and the steps of a sign-in set cookies for minutes. A session outlasts them.
   private static let shortestBlandLifetime = 2.0 * 3600
   private static let longestSession = 100.0 * 86400
 
   /// Cookies for these jobs are guarded as sessions are. No ordinary word holds one of these pieces.
   private static let otherJobs = [
-    "csrf", "xsrf", "forgery", "requestverification", "consent", "captcha", "clearance", "__cf", "abck", "bmsc",
+    "csrf", "xsrf", "forgery", "requestverification", "consent", "captcha", "clearance", "_cf", "abck", "bmsc",
     "incap_",
     "datadome", "affinity", "awsalb", "awselb", "bigip",
   ]
@@ -67,13 +68,14 @@ extension Cookie {
   private func claim(ofBlandName name: String, words: [String], holding value: Bytes) -> Claim? {
     let isUserID = name.hasSuffix("id") && value.startsWithUUID
     let isSignIn = words.contains(where: Self.signInWords.contains) && !isUserID
-    if isSignIn && isHTTPOnly == nil && words.first == "remember" { return .firm }
-    guard isHTTPOnly == true else { return nil }
-    if isSignIn || name.hasPrefix("__host-") { return .firm }
+    guard isHTTPOnly != false else { return nil }
+    if name.hasPrefix("__host-") || (isSignIn && (isHTTPOnly == true || words.first == "remember")) { return .firm }
+    // A request shows no flags, so the value alone has to stand out.
+    guard isHTTPOnly == true || (value.count >= Self.longValue && !name.hasPrefix("_")) else { return nil }
     // Structured values come again, decoded.
     guard value[0] != "{", !value.startsIgnoringCase(with: Bytes("%7B")), !words.contains("device") else { return nil }
     // What identifies a device is short, or is meant to last for years.
-    let isLikeSession = value.count >= 64 && lifetime.map { $0 <= Self.longestSession } ?? false
+    let isLikeSession = value.count >= Self.longValue && lifetime ?? 0 <= Self.longestSession
     let isIdentifier = (name.hasSuffix("id") && !isLikeSession) || value.startsWithUUID
     let isBrief = lifetime.map { $0 <= Self.shortestBlandLifetime } ?? false
     return isIdentifier || isBrief || value.count < Self.shortestBlandValue ? nil : .vague
