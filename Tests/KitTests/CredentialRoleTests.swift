@@ -35,19 +35,15 @@ import Testing
     #expect(try found(jar(".elsewhere.org", "hb")) == ["info other-token hb"])
   }
 
-  @Test func aBlandCookieBesideTheSitesSessionIsItsCompanion() throws {
-    let cookies = ["hb", "sid"].map { CookieFixture(domain: ".example.com", name: $0, value: $0 + token + token) }
-    #expect(
-      try found(["jar": CookieFixture.file(pages: [cookies])]) == ["info other-token hb", "medium session-cookie sid"])
-  }
-
   @Test func inARequestABlandCookieNeedsALongValue() throws {
     let call = ExchangeFixture(
       "https://api.example.com/me", headers: ["Cookie": "ab=\(token)\(token); hb=\(token).\(hex)"])
     #expect(try found(traffic: call) == ["medium session-cookie hb"])
   }
 
-  @Test(arguments: ["csrftoken", "__Host-auth.csrf", "cf_clearance", "last_login_redirect", "deviceid", "AWSALB"])
+  @Test(arguments: [
+    "csrftoken", "__Host-auth.csrf", "cf_clearance", "last_login_redirect", "deviceid", "__Host-device_id", "AWSALB",
+  ])
   func aCookieWithAnotherJobIsNoSession(name: String) throws {
     #expect(try found(jar(".example.com", name)) == [])
   }

@@ -21,8 +21,6 @@ struct CredentialRoles {
   private var presented: Set<String> = []
   /// Values that have a credential's name or form somewhere other than an SDK's server.
   private var kept: Set<String> = []
-  /// The main labels of the sites that have a cookie which is plainly their session.
-  private var sitesWithSession: Set<String> = []
   /// Values that do another job wherever they are, and which job.
   private var reasons: [String: String] = [:]
   /// Values that an SDK showed to its server, and which SDK.
@@ -50,10 +48,7 @@ struct CredentialRoles {
         for secret in secrets { sdkKeys[secret] = server.name }
       }
     } else if place.otherJob == nil {
-      if sighting.claim == .firm {
-        kept.formUnion(secrets)
-        if sighting.cookie != nil, let host = place.host { sitesWithSession.insert(Maker.mainLabel(of: host)) }
-      }
+      if sighting.claim == .firm { kept.formUnion(secrets) }
       guard place.isPresented, sighting.claim == .firm || sighting.claim == .bare else { return }
       let credentials = secrets.filter { HarmlessForms.reason(for: $0) == nil && !HarmlessForms.isWriteKey($0) }
       presented.formUnion(credentials)
@@ -111,15 +106,11 @@ struct CredentialRoles {
   }
 
   private func role(ofCookieAt place: TokenPlace) -> Role {
-    guard let host = place.host else { return .credential }
-    guard place.sighting.claim == .vague else {
-      return maker.isKnown && !maker.owns(host: host) ? .foreignSession : .credential
-    }
-    guard maker.owns(host: host) else {
+    guard let host = place.host, !maker.owns(host: host) else { return .credential }
+    if place.sighting.claim == .vague {
       return .other(reason: "nothing names it a session, and the site may be another's")
     }
-    let isCompanion = sitesWithSession.contains(Maker.mainLabel(of: host))
-    return isCompanion ? .other(reason: "another cookie is named as this site's session") : .credential
+    return maker.isKnown ? .foreignSession : .credential
   }
 
   /// Why a value seems to sign nobody in, if it does.

@@ -85,7 +85,7 @@ extension Detector {
       anchors: ["token", "session_key", "sessionkey", "auth_key", "authkey"],
       // These kinds of token mark a place or a device, and grant nothing.
       keys: notACookie + "(?:" + notAFlag
-        + #"(?:(?<!page|next|sync|push|apns|csrf|xsrf)(?<!page_|next_|sync_|push_|apns_|csrf_|xsrf_|voip_)(?<!fcm|gcm)(?<!fcm_|gcm_)"#
+        + #"(?:(?<!page|next|sync|push|apns|csrf|xsrf)(?<!page_|next_|sync_|push_|apns_|csrf_|xsrf_|voip_)(?<!fcm|gcm)(?<!fcm_|gcm_|vo_ip_|voip)"#
         + #"(?<!device|change|resume|client|public)(?<!device_|change_|resume_|client_|public_|cursor_)(?<!history|history_|ubiquity_identity_|continuation_|pagination_)"#
         + #"token(?:_?(?:key|string|value|v))?$"#
         + #"|(?:access|refresh|auth)_?token_(?!.*(?:id|hash|digest|type|ur[il]|name|expir|time|date))"#
@@ -100,7 +100,8 @@ extension Detector {
       counterexamples: [
         Example("hasToken", filler(40)), Example("token_type", "Bearer"),
         Example("tokenExpiry", "2026-01-05T10:00:00Z"), Example("access_token_hash", filler(40)),
-        Example("nextPageToken", filler(40)), Example("deviceToken", filler(64)), Example("etag", filler(40)),
+        Example("nextPageToken", filler(40)), Example("deviceToken", filler(64)), Example("kVoIPToken", filler(64)),
+        Example("etag", filler(40)),
         Example("token", "5B0E7C52-6E1F-4A57-9D0B-3C1A2F4E8D77"), Example("token", "NSPersistentHistoryToken"),
         Example("emptyToken", "__no__such__entry__9f2c_41aa__"), Example("token", "color.primary.500"),
         Example("token", "0x\(String(repeating: "7a3f9c21e5", count: 4))"),
@@ -157,7 +158,7 @@ extension Detector {
     ).with(.holdsAtSign).finding(.address),
     Detector(
       id: "push-token", summary: "Push notification tokens", severity: .info, category: .personal,
-      keys: #"(?:push|apns?|fcm|gcm|voip|notifications?|device)_?token(?:_?(?:key|string))?$"#,
+      keys: #"(?:push|apns?|fcm|gcm|vo_?ip|notifications?|device)_?token(?:_?(?:key|string))?$"#,
       value: #"^(?:[0-9A-Fa-f]{64,200}|[\w-]*:?APA91[\w-]{60,}|[\w+/]{43}=)$"#,
       examples: [Example("pushToken", String(repeating: "9f3c07be41d2a865", count: 4))],
       counterexamples: [Example("pushToken", "notRegistered")]

@@ -68,12 +68,12 @@ extension Cookie {
   private func claim(ofBlandName name: String, words: [String], holding value: Bytes) -> Claim? {
     let isUserID = name.hasSuffix("id") && value.startsWithUUID
     let isSignIn = words.contains(where: Self.signInWords.contains) && !isUserID
-    guard isHTTPOnly != false else { return nil }
+    guard isHTTPOnly != false, !words.contains("device") else { return nil }
     if name.hasPrefix("__host-") || (isSignIn && (isHTTPOnly == true || words.first == "remember")) { return .firm }
     // A request shows no flags, so the value alone has to stand out.
     guard isHTTPOnly == true || (value.count >= Self.longValue && !name.hasPrefix("_")) else { return nil }
     // Structured values come again, decoded.
-    guard value[0] != "{", !value.startsIgnoringCase(with: Bytes("%7B")), !words.contains("device") else { return nil }
+    guard value[0] != "{", !value.startsIgnoringCase(with: Bytes("%7B")) else { return nil }
     // What identifies a device is short, or is meant to last for years.
     let isLikeSession = value.count >= Self.longValue && lifetime ?? 0 <= Self.longestSession
     let isIdentifier = (name.hasSuffix("id") && !isLikeSession) || value.startsWithUUID
