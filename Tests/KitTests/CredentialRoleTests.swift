@@ -35,6 +35,13 @@ import Testing
     #expect(try found(jar(".elsewhere.org", "hb")) == ["info other-token hb"])
   }
 
+  @Test func base64ThatStartsWithASlashIsNoPath() throws {
+    let key = json("db_encryption_key", "/tWnzLxog3VydLv+2Uet3U9ehEi5Tcj9jFIo67CL0z8=")
+    #expect(try found(["a.json": Array(key.utf8)]).count == 1)
+    let path = json("db_encryption_key", "/var/mobile/Keys/8f3a9c2d11e4b7a0")
+    #expect(try found(["a.json": Array(path.utf8)]) == [])
+  }
+
   @Test func inARequestABlandCookieNeedsALongValue() throws {
     let call = ExchangeFixture(
       "https://api.example.com/me", headers: ["Cookie": "ab=\(token)\(token); hb=\(token).\(hex)"])

@@ -6,9 +6,12 @@ extension Detector {
     #"^(?!(?:.*_)?(?:has|is|show|hide|use|should|needs|requires?|enable|allow|remember|forgot|reset|change|enter|"#
     + #"invalid|wrong|label|title|hint|placeholder|error|encrypted|hashed)_).*"#
 
+  /// One key in 64 starts with a slash when it is written in base64, and is no path for that.
+  private static let path = #"/(?:[A-Z]?[a-z]{2,}/|v\d/|(?![A-Za-z0-9+/]{21,}={0,2}$))"#
+
   /// Not a UUID, a date, a URL, a path, a template or a piece of code.
   private static let notAnIdentifier =
-    #"(?![0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$|\d{4}-\d\d-\d\d|\w+://|[/{<\[(]|\$\{|%[@sd]|"#
+    #"(?![0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$|\d{4}-\d\d-\d\d|\w+://|\#(path)|[{<\[(]|\$\{|%[@sd]|"#
     + #"[A-Za-z_$][\w$]{0,15}(?:\.[A-Za-z_$]+)+$|[A-Za-z_$]{1,2}\.[A-Za-z_$]{4,}\d{1,2}$|"#
     + #"[a-z]+(?:\.[a-z]+)+\.\d{1,4}$|[\w$.]+\()"#
 
