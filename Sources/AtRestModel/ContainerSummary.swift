@@ -24,6 +24,8 @@ public struct ContainerSummary: Sendable, Hashable {
 
     /// Whether what it holds is one app's doing.
     package var belongsToApp: Bool { [.app, .group, .appExtension, .bundle].contains(self) }
+    /// Whether its files are in no container, so that the tester may have made and named them.
+    package var isLoose: Bool { self == .file || self == .folder }
   }
 
   /// The bundle or group identifier where it is known, else the folder's name.

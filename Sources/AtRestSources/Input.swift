@@ -67,7 +67,7 @@ package struct Input: Sendable {
   package var namesNoApp: Bool {
     let files = containers.filter { $0.kind != .keychain }
     guard nestedInputs.isEmpty, !files.isEmpty || containers.isEmpty else { return false }
-    return files.allSatisfy { $0.isAnonymous || [.file, .folder].contains($0.kind) }
+    return files.allSatisfy { $0.isAnonymous || $0.kind.isLoose }
   }
 
   /// Whether a file is a keychain dump that was found among this input's files.
@@ -83,7 +83,7 @@ package struct Input: Sendable {
   }
 
   private static func isInContainer(_ hostPath: String) -> Bool {
-    sequence(first: hostPath.parentPath, next: \.parentPath).prefix { !$0.isEmpty }.contains {
+    hostPath.parentPath.lineage.dropLast().contains {
       (try? HostPath($0.appendingPath(ContainerIdentity.metadataName)).status()) != nil
     }
   }

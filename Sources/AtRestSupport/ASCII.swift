@@ -70,6 +70,31 @@ extension Bytes {
   /// Whether this is one of some names, in any letter case.
   package func isOne(of names: [StaticString]) -> Bool { names.contains { equalsIgnoringCase(Bytes($0)) } }
 
+  package func has(anyOf marks: [StaticString]) -> Bool { marks.contains { firstIndex(of: Bytes($0)) != nil } }
+
+  /// Whether some run of letters and digits passes a test.
+  package func hasPart(where passes: (Bytes) -> Bool) -> Bool {
+    var start = 0
+    while start < count {
+      let part = slice(start, skip(from: start, while: \.isAlphanumeric))
+      if passes(part) { return true }
+      start += part.count + 1
+    }
+    return false
+  }
+
+  /// Split at line feeds only, since a carriage return may be data.
+  package var lines: [Bytes] {
+    var lines: [Bytes] = []
+    var start = 0
+    while start < count {
+      let end = firstIndex(of: UInt8(ascii: "\n"), from: start) ?? count
+      lines.append(slice(start, end))
+      start = end + 1
+    }
+    return lines
+  }
+
   /// Without the white space, quotes and `Optional(…)` that printing or saving has put around a value.
   package var unwrapped: Bytes {
     var text = trimmed

@@ -41,5 +41,11 @@ import Foundation
     }
   }
 
+  package static func decode(_ text: String) -> [UInt8] {
+    let buffer = ByteBuffer()
+    text.withBytes { decode($0, into: buffer) }
+    return withExtendedLifetime(buffer) { buffer.bytes.array }
+  }
+
   package static func encode(_ bytes: [UInt8]) -> String { Data(bytes).base64EncodedString() }
 }

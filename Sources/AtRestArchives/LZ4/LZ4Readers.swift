@@ -17,7 +17,7 @@ struct LZ4FrameReader: StreamingReader, EmbeddedReader {
     let end = try read(startOf: bytes, with: sink)
     guard end < bytes.count else { return }
     let rest = Value(bytes.from(end), .bytes, origin: Value.Origin(offset: end))
-    try sink.visit(rest) { try sink.salvage(rest, isText: rest.isText) }
+    try sink.visit(salvaging: rest, isText: rest.isText)
   }
 
   func read(startOf bytes: Bytes, with sink: ValueSink) throws -> Int {

@@ -58,7 +58,7 @@ struct XlogReader: FormatReader {
 
   private func carve(_ part: Bytes, in bytes: Bytes, with sink: ValueSink) throws {
     let value = Value(part, .bytes, origin: Value.Origin(offset: bytes.offset(of: part) ?? 0))
-    try sink.visit(value) { try sink.salvage(value, isText: false) }
+    try sink.visit(salvaging: value, isText: false)
   }
 
   private func read(_ block: XlogBlock, with sink: ValueSink) throws {

@@ -54,7 +54,7 @@ struct OutputFile {
     let isSidecar = suffixes.contains { place.isSame(as: FilePlace(other.path + $0)) }
     // A symlink in the input must not choose where the output goes.
     let spelled = URL(fileURLWithPath: name).absoluteURL.standardized.path
-    let folders = sequence(first: spelled.parentPath, next: \.parentPath).prefix { !$0.isEmpty }
+    let folders = spelled.parentPath.lineage.dropLast()
     guard isSidecar || place.isWithin(other) || folders.contains(where: { FilePlace($0).isWithin(other) }) else {
       return
     }

@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestReading
 import AtRestSupport
 
@@ -9,6 +10,11 @@ struct CacheFile {
     let body: Bytes
     /// Whether the sizes that the record states add up to its length.
     let isWhole: Bool
+
+    func readBody(of format: Format, steps: StaticString, with sink: ValueSink) throws {
+      if !body.isEmpty { try sink.at(.part(steps, Bytes("response body"))) { try sink.data(body) } }
+      if !isWhole { sink.report(.damaged("\(format.id): its sizes do not add up to its length")) }
+    }
   }
 
   private static let hashSize = 20

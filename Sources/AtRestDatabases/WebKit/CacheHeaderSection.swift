@@ -47,7 +47,7 @@ struct CacheHeaderSection {
     let origin = Value.Origin(offset: range.lowerBound)
     let value = Value(bytes.slice(range.lowerBound, range.upperBound), .bytes, origin: origin)
     try at("metadata") {
-      try sink.visit(value) { try sink.salvage(value, isText: false) }
+      try sink.visit(salvaging: value, isText: false)
     }
   }
 

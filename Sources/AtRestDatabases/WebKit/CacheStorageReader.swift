@@ -20,10 +20,7 @@ struct CacheStorageReader: FormatReader {
       try request.url.string.withBytes { url in
         try sink.at(all: [.part(Step.cacheStorage, Bytes(Self.name), note: site), .url(Step.cacheStorage, url)]) {
           try headers.read { $0 == request.headersOffset }
-          if !sections.body.isEmpty {
-            try sink.at(.part(Step.cacheStorage, Bytes("response body"))) { try sink.data(sections.body) }
-          }
-          if !sections.isWhole { sink.report(.damaged("\(format.id): its sizes do not add up to its length")) }
+          try sections.readBody(of: format, steps: Step.cacheStorage, with: sink)
         }
       }
     }

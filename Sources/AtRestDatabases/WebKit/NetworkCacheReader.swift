@@ -22,10 +22,7 @@ struct NetworkCacheReader: FormatReader {
           defer { isPastResponse = true }
           return isPastResponse
         }
-        if !sections.body.isEmpty {
-          try sink.at(.webKitPart("response body")) { try sink.data(sections.body) }
-        }
-        if !sections.isWhole { sink.report(.damaged("\(format.id): its sizes do not add up to its length")) }
+        try sections.readBody(of: format, steps: Step.webKit, with: sink)
       }
     }
   }

@@ -20,8 +20,7 @@ enum WebSite {
 
   /// A file below a folder with an `origin` file. How far below depends on the release.
   static func ofCacheStorage(_ store: Store) -> String? {
-    let folders = sequence(first: store.path.parentPath) { $0.isEmpty ? nil : $0.parentPath }
-    return folders.prefix(8).lazy.compactMap { site(recordedIn: $0, of: store.neighbours) }.first
+    store.path.parentPath.lineage.prefix(8).lazy.compactMap { site(recordedIn: $0, of: store.neighbours) }.first
   }
 
   /// Reads `<scheme>_<host>_<port>`, where the host may be empty or hold underscores of its own.

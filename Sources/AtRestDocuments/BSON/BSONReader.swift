@@ -29,7 +29,7 @@ struct BSONReader: FormatReader {
     }
     guard offset < bytes.count else { return }
     let rest = Value(bytes.from(offset), .bytes, origin: Value.Origin(offset: offset))
-    try sink.visit(rest) { try sink.salvage(rest, isText: false) }
+    try sink.visit(salvaging: rest, isText: false)
   }
 
   private static func soundElements(startOf bytes: Bytes) -> Bytes? {

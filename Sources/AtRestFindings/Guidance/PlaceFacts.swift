@@ -70,15 +70,12 @@ package struct PlaceFacts {
 
   package func has(_ concern: Concern) -> Bool { PlaceKind[concern].map(isOf) ?? false }
 
-  /// Whether the file is in no container, so that the tester may have made and named it.
-  package var isLoose: Bool { containerKind == .file || containerKind == .folder }
-
   private func isOf(_ kind: PlaceKind) -> Bool {
     (containerKind != .bundle || Self.concernsInBundle.contains(kind.concern)) && kind.applies(self)
   }
 
   func pathHas(_ pieces: StaticString...) -> Bool {
-    path.withBytes { path in pieces.contains { path.firstIndex(of: Bytes($0)) != nil } }
+    path.withBytes { $0.has(anyOf: pieces) }
   }
 
   func nameHasWord(_ words: String...) -> Bool { name.identifierWords.contains(where: words.contains) }

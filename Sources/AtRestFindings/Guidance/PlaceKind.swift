@@ -72,7 +72,7 @@ package struct PlaceKind: Sendable {
       fix: "Keep it in a buffer that you overwrite after use, not in a String."
     ) { place in
       // An app names its own files as it likes, so only a name that the tester gave counts.
-      guard place.isLoose else { return place.content == .coreDump }
+      guard place.containerKind.isLoose else { return place.content == .coreDump }
       return place.content == .coreDump || place.nameEnds(in: "_dump.data", ".dmp", ".mem", ".core", ".vmem")
         || (place.nameHasWord("memory", "memdump") && !place.traits.contains(.text))
     },
@@ -92,7 +92,7 @@ package struct PlaceKind: Sendable {
     },
     PlaceKind(.deviceLog, .systemStore, tests: [.logs]) { place in
       // A file in a container is the app's, whatever its lines look like.
-      place.isLoose
+      place.containerKind.isLoose
         && (place.content == .deviceLog || place.pathHas(".logarchive/")
           || place.nameHasWord("syslog", "oslog", "idevicesyslog"))
     },

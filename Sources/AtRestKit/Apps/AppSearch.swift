@@ -87,7 +87,7 @@ final class AppSearch: Sendable {
     return scanners.withObject { scanner in
       let inner = listed.listing.otherPaths.lazy.filter { !listed.isExcluded($0) }
         .map { scanner.scan(nameOf: $0, below: root) }.filter { !$0.isEmpty }
-      let outer = sequence(first: ownPath, next: \.parentPath).prefix { !$0.isEmpty }.map { folder in
+      let outer = ownPath.lineage.dropLast().map { folder in
         var hits = scanner.scan(nameOf: folder, below: "").hits
         // The tester may have named these, so only a seed counts.
         hits.sightings.removeAll { $0.seedIndex == nil }
@@ -117,7 +117,7 @@ final class AppSearch: Sendable {
     }
     let changes = Array(changesByStore.joined())
     let changed = zip(stores, changesByStore).filter { !$1.isEmpty }.map(\.0.path)
-    let paths = copy.files.entries.lazy.flatMap { sequence(first: $0.path) { $0.isEmpty ? nil : $0.parentPath } }
+    let paths = copy.files.entries.lazy.flatMap { $0.path.lineage }
     var compared = searched
     compared.earlier = SearchedContainer.Earlier(
       changes: changes, changedStores: Set(changed),

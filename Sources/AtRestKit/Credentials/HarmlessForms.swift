@@ -36,10 +36,7 @@ enum HarmlessForms {
 
   /// Analytics services take their key as the user of Basic authentication, with no password.
   static func isWriteKey(_ token: String) -> Bool {
-    let decoded = ByteBuffer()
-    defer { withExtendedLifetime(decoded) {} }
-    token.withBytes { Base64.decode($0, into: decoded) }
-    let text = decoded.bytes
-    return text.count > 16 && text[text.count - 1] == ":" && text.upTo(text.count - 1).allSatisfy(\.isAlphanumeric)
+    let text = Base64.decode(token)
+    return text.count > 16 && text.last == UInt8(ascii: ":") && text.dropLast().allSatisfy(\.isAlphanumeric)
   }
 }

@@ -8,14 +8,14 @@ struct Maker {
 
   private let labels: [String]
   private var adopted: Set<String> = []
-  /// False for files that name no app, of which nothing can be called another's.
-  let isKnown: Bool
 
   init(ofApp id: String?) {
     let parts = id?.lowercased().split(separator: ".").dropFirst().map(String.init) ?? []
     labels = parts.filter { $0.count >= 3 && !Self.commonLabels.contains($0) }
-    isKnown = !labels.isEmpty
   }
+
+  /// False for files that name no app, of which nothing can be called another's.
+  var isKnown: Bool { !labels.isEmpty }
 
   /// Many apps keep an id from before their present name.
   mutating func adopt(_ host: String) {

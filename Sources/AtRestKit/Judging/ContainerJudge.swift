@@ -79,7 +79,7 @@ final class ContainerJudge {
   private func notes(given found: LeakJudge.Outcome) -> [String] {
     let container = searched.container
     var notes = places.exposures.notes(given: found.exposures) + searched.listing.notes
-    if [.folder, .file].contains(container.kind), found.exposures.contains(where: { $0.backup.status == .unknown }) {
+    if container.kind.isLoose, found.exposures.contains(where: { $0.backup.status == .unknown }) {
       notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
     }
     notes += searched.results.notesOnFormats

@@ -14,10 +14,8 @@ enum DeviceLog {
   private static let levels: [StaticString] = ["default\t", "info\t", "debug\t", "error\t", "fault\t"]
 
   static func starts(_ head: Bytes) -> Bool {
-    head.array.split(separator: 0x0A).contains { line in
-      Array(line).withBytes {
-        headings.contains(where: $0.starts(with:)) || isFromSyslog($0) || isCopiedFromConsole($0)
-      }
+    head.lines.contains { line in
+      headings.contains(where: line.starts(with:)) || isFromSyslog(line) || isCopiedFromConsole(line)
     }
   }
 
@@ -26,8 +24,7 @@ enum DeviceLog {
     guard let colon = line.upTo(32).firstIndex(of: UInt8(ascii: ":")) else { return false }
     let hasMonth = line.slice(colon - 9, colon - 6).count(where: \.isLetter) == 3
     let time = line.slice(colon - 3, colon + 6)
-    return hasMonth && isShaped(time, like: " 00:00:00")
-      && syslogLevels.contains { line.firstIndex(of: Bytes($0)) != nil }
+    return hasMonth && isShaped(time, like: " 00:00:00") && line.has(anyOf: syslogLevels)
   }
 
   /// A level, a tab and a time such as `10:00:00.123456+0100`.

@@ -45,23 +45,31 @@ struct ExposureJudge {
   }
 
   /// `physicalPath` is the file of the store that holds the value, where that is a sidecar.
-  func exposure(of path: String, physicalPath: String? = nil, isRemnant: Bool = false) -> Exposure {
-    if let subject = captured(in: path) {
-      return Exposure(
+  func exposure(of path: String, physicalPath: String? = nil) -> Exposure {
+    exposure(ofCapture: path) ?? exposure(onDevice: path, physicalPath: physicalPath)
+  }
+
+  /// Nil unless the tester captured the file. Finding out reads the file's start.
+  func exposure(ofCapture path: String) -> Exposure? {
+    captured(in: path).map { subject in
+      Exposure(
         backup: BackupExposure(.excluded, .inferred, "it appears to be a capture of \(subject), which no backup holds"),
         protection: ProtectionExposure(.unknown, .inferred, "a capture has no class on the device"), fileSharing: nil)
     }
-    return Exposure(
+  }
+
+  func exposure(onDevice path: String, physicalPath: String?, isRemnant: Bool = false) -> Exposure {
+    Exposure(
       backup: backup(of: path, isRemnant: isRemnant), protection: protection(of: [physicalPath ?? path, path]),
       fileSharing: evidence.bundle.map { $0.sharesDocuments && path.hasPrefix("Documents/") })
   }
 
   /// What a file was captured from, if the tester made it and it was never on the device.
   private func captured(in path: String) -> String? {
-    var place = PlaceFacts(containerKind: container.kind, path: path)
-    guard place.isLoose, container.origin == .copy, evidence.facts(of: path).protection == nil,
+    guard container.kind.isLoose, container.origin == .copy, evidence.facts(of: path).protection == nil,
       evidence.isInBackup(path) != true
     else { return nil }
+    var place = PlaceFacts(containerKind: container.kind, path: path)
     place.add(StoreResult(path: path, hits: .init()), entry: isExcluded(path) ? nil : evidence.listing.files[path])
     if place.has(.deviceLog) { return "the device's log" }
     return place.has(.memoryDump) ? "the app's memory" : nil
@@ -86,7 +94,7 @@ struct ExposureJudge {
       return BackupExposure(.excluded, .inferred, reason)
     }
     // A flag on a folder covers everything below it.
-    let lineage = sequence(first: path) { $0.isEmpty ? nil : $0.parentPath }.map { ($0, evidence.facts(of: $0)) }
+    let lineage = path.lineage.map { ($0, evidence.facts(of: $0)) }
     func holder(of flag: FileFacts.BackupFlag) -> String? {
       lineage.first { $0.1.flags.contains(flag) }.map { $0.0 == path ? "it" : $0.0.isEmpty ? "the container" : $0.0 }
     }

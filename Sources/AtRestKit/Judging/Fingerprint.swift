@@ -50,13 +50,12 @@ final class Fingerprinter {
         self.fingerprint(version, of: sighting, rule: rule, place: place, at: path, in: container)
       }
       var formerPlaces = sighting.formerTrails(in: container).map { place(along: $0, .first) }
-      if sighting.isDeleted { formerPlaces.append(["deleted"]) }
-      if sighting.isLiveSpan { formerPlaces.append(["deleted"]) }
-      // The first version took every remnant for a copy of the store's first live value.
-      if sighting.isDeleted || sighting.isLiveSpan,
-        let live = firstLive[Subject(subject: sighting.subject, isWeak: sighting.isWeak)]
-      {
-        formerPlaces += live.formerTrails(in: container).map { place(along: $0, .first) }
+      if sighting.isDeleted || sighting.isLiveSpan {
+        formerPlaces.append(["deleted"])
+        // The first version took every remnant for a copy of the store's first live value.
+        if let live = firstLive[Subject(subject: sighting.subject, isWeak: sighting.isWeak)] {
+          formerPlaces += live.formerTrails(in: container).map { place(along: $0, .first) }
+        }
       }
       if sighting.rank != .listed && !sighting.isDeleted {
         formerPlaces.append(place(along: sighting.trail.prefix(sighting.leadingSteps), .first) + [".further places"])

@@ -57,9 +57,10 @@ final class LeakJudge {
       guard !sightings.isEmpty else { continue }
       let identities = fingerprinter.identities(of: sightings, at: result.path, in: searched.container)
       let facts = places.facts(of: result)
+      let ofCapture = places.exposures.exposure(ofCapture: result.path)
       let first = outcome.leaks.count
       for (sighting, identity) in zip(sightings, identities) {
-        let exposure = exposure(of: sighting, in: result)
+        let exposure = ofCapture ?? exposure(of: sighting, in: result)
         let isControl = seed(of: sighting).map { audit.expected.contains($0.name) } ?? false
         if !isControl { outcome.exposures.insert(exposure) }
         outcome.leaks.append(leak(for: sighting, identity: identity, in: result, facts: facts, exposure: exposure))
@@ -89,7 +90,7 @@ final class LeakJudge {
     // A full-text index keeps a deleted term in a live row, which compacting the database does not touch.
     let isInLiveRow = sighting.trail.first?.role == .key && sighting.trail.contains { $0.format == "fts" }
     return places.exposures.exposure(
-      of: result.path, physicalPath: physicalPath, isRemnant: sighting.isDeleted && !isInLiveRow)
+      onDevice: result.path, physicalPath: physicalPath, isRemnant: sighting.isDeleted && !isInLiveRow)
   }
 
   private func leak(

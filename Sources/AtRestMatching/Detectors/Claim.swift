@@ -125,6 +125,4 @@ extension Bytes {
       return self[sign] == "=" && self[skip(from: sign + 1) { $0 == " " }] == "{"
     }
   }
-
-  fileprivate func has(anyOf marks: [StaticString]) -> Bool { marks.contains { firstIndex(of: Bytes($0)) != nil } }
 }

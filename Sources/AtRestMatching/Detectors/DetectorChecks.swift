@@ -46,13 +46,8 @@ extension Bytes {
     let isLettersOnly = allSatisfy(\.isLetter) && readsAsNoise && (count >= 24 || !contains { $0 != $0.lowercased })
     guard Set(self).count >= Swift.min(8, count / 2), mixesCharacters || isLettersOnly else { return false }
     // A token may have words for a prefix, so one part that is none will do.
-    var start = 0
-    while start < count {
-      let part = slice(start, skip(from: start, while: \.isAlphanumeric))
-      if part.count >= 8 && part.contains(where: \.isLetter) && !part.readsAsWords { return true }
-      start += part.count + 1
-    }
-    return count >= 20 && !readsAsWords
+    return hasPart { $0.count >= 8 && $0.contains(where: \.isLetter) && !$0.readsAsWords }
+      || (count >= 20 && !readsAsWords)
   }
 
   /// Whether it is as long as a cipher's key, and as varied.

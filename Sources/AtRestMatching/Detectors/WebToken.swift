@@ -34,8 +34,6 @@ package struct WebToken {
   }
 
   private static func segment(_ index: Int, of token: String) -> String {
-    let buffer = ByteBuffer()
-    String(token.split(separator: ".").dropFirst(index).first ?? "").withBytes { Base64.decode($0, into: buffer) }
-    return withExtendedLifetime(buffer) { buffer.bytes.string }
+    Base64.decode(String(token.split(separator: ".").dropFirst(index).first ?? "")).withBytes(\.string)
   }
 }

@@ -49,7 +49,7 @@ extension ValueSink {
     guard !bytes.isEmpty else { return }
     try at(.position("leveldb", "damaged data near offset", offset)) {
       let value = Value(bytes, .bytes)
-      try visit(value) { try salvage(value, isText: value.isText) }
+      try visit(salvaging: value, isText: value.isText)
     }
   }
 }

@@ -23,7 +23,7 @@ extension DeflateReader {
     if !stream.unread.isEmpty {
       // Not decoded by content: a long series of streams would count as that many nested layers.
       let rest = Value(stream.unread, .bytes)
-      try sink.visit(rest) { try sink.salvage(rest, isText: rest.isText) }
+      try sink.visit(salvaging: rest, isText: rest.isText)
     }
   }
 }

@@ -62,5 +62,8 @@ extension String {
     utf8.lastIndex(of: 0x2F).map { String(decoding: utf8[..<$0], as: UTF8.self) } ?? ""
   }
 
+  /// This path and each enclosing folder, down to the empty path of the root.
+  package var lineage: some Sequence<String> { sequence(first: self) { $0.isEmpty ? nil : $0.parentPath } }
+
   package func appendingPath(_ part: String) -> String { isEmpty ? part : part.isEmpty ? self : "\(self)/\(part)" }
 }

@@ -20,7 +20,7 @@ struct JSONReader: FormatReader {
       sink.report(.damaged("JSON: invalid from line \(line), and read as text from there"))
     }
     let text = Value(rest, .bytes, origin: Value.Origin(offset: outcome.consumed, line: line))
-    try sink.visit(text) { try sink.salvage(text, isText: text.isText) }
+    try sink.visit(salvaging: text, isText: text.isText)
   }
 
   /// Where the first object with a quoted key starts in free text.

@@ -79,13 +79,7 @@ package struct Siblings {
   }
 
   private static func hasRandomPart(_ text: Bytes) -> Bool {
-    var start = 0
-    while start < text.count {
-      let part = text.slice(start, text.skip(from: start, while: \.isAlphanumeric))
-      if part.count >= 12 && !part.readsAsWords { return true }
-      start += part.count + 1
-    }
-    return text.readsAsNoise && text.count >= 16
+    text.hasPart { $0.count >= 12 && !$0.readsAsWords } || (text.readsAsNoise && text.count >= 16)
   }
 
   /// A programmer's name. One with spaces may be a person's, and a random one a secret, which no location should show.

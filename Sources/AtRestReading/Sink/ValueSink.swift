@@ -76,6 +76,11 @@ package final class ValueSink {
     try opening(value, contents)
   }
 
+  /// Hands over a value that is of no known format, such as what follows a reader's own data, and salvages it.
+  package func visit(salvaging value: Value, isText: Bool) throws {
+    try visit(value) { try salvage(value, isText: isText) }
+  }
+
   /// A quick test of whether plain text may match anything, for a reader that must work to say where it belongs.
   package func mayWant(_ text: Bytes) -> Bool { visitor.mayWant(text) }
 

@@ -73,11 +73,7 @@ package struct Carver {
     let probe = Probe(bytes: rest, isComplete: false)
     guard let reader = sink.formats.reader(for: probe, store: nil) as? any EmbeddedReader else { return start }
     var length = 0
-    try sink.at(.position("binary", "offset", value.origin.offset + start)) {
-      try sink.within(.guess) {
-        try sink.within(.layer) { try sink.tolerating { length = try reader.read(startOf: rest, with: sink) } }
-      }
-    }
+    try attempt(in: value, at: start) { length = try reader.read(startOf: rest, with: sink) }
     // Its decoder has set aside a whole block, which real data seldom makes it do in vain.
     if length == 0 { try sink.budget.spend(visited: 1 << 20) }
     return start + length
@@ -88,12 +84,17 @@ package struct Carver {
     let end = value.bytes.firstIndex(of: Bytes("PK\u{5}\u{6}"), from: start).map { $0 + 22 } ?? value.bytes.count
     let archive = value.bytes.slice(start, end)
     guard let zip = sink.formats.reader(for: Probe(bytes: archive, isComplete: true), store: nil) else { return end }
+    try attempt(in: value, at: start) { try zip.read(archive, store: nil, with: sink) }
+    return end
+  }
+
+  /// Runs a reader on what may be a layer, or only look like one by chance.
+  private func attempt(in value: Value, at start: Int, _ read: () throws -> Void) throws {
     try sink.at(.position("binary", "offset", value.origin.offset + start)) {
       try sink.within(.guess) {
-        try sink.within(.layer) { try sink.tolerating { try zip.read(archive, store: nil, with: sink) } }
+        try sink.within(.layer) { try sink.tolerating(read) }
       }
     }
-    return end
   }
 
   /// Returns where to go on. A broken stream may have run on into the start of a sound one, so it is not passed over.

@@ -46,7 +46,7 @@ struct WindowReader {
       try sink.memory.withBuffer { text in
         encoding.transcode(window, into: text)
         let transcoded = Value(text.bytes, .text, origin: Value.Origin(line: value.origin.line))
-        try sink.visit(transcoded) { try sink.salvage(transcoded, isText: true) }
+        try sink.visit(salvaging: transcoded, isText: true)
       }
     }
   }

@@ -36,7 +36,7 @@ struct ContainerFinder {
     let foundNothing = containers.isEmpty && failures.isEmpty && nestedInputs.isEmpty
     guard foundNothing || !self.problems.isEmpty || listing.hasContent else {
       // The folders that lead to a container are searched with it.
-      let leading = Set(containers.flatMap { sequence(first: $0.root) { $0.isEmpty ? nil : $0.parentPath } })
+      let leading = Set(containers.flatMap { $0.root.lineage })
       loosePaths = listing.otherPaths.filter { !leading.contains($0) }
       return
     }

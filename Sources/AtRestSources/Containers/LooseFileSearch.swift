@@ -20,7 +20,7 @@ struct LooseFileSearch {
   private(set) var warnings: [String] = []
 
   init(besides known: [Container]) {
-    leading = Set(known.flatMap { sequence(first: $0.root) { $0.isEmpty ? nil : $0.parentPath } })
+    leading = Set(known.flatMap { $0.root.lineage })
   }
 
   /// Returns what is left of a node.

@@ -90,17 +90,3 @@ protocol KeychainToolOutput {
   static func start(in text: Bytes) -> Int?
   static func read(_ text: Bytes, from start: Int) -> KeychainDump
 }
-
-extension Bytes {
-  /// Split at line feeds only, since a carriage return may be data.
-  var lines: [Bytes] {
-    var lines: [Bytes] = []
-    var start = 0
-    while start < count {
-      let end = firstIndex(of: UInt8(ascii: "\n"), from: start) ?? count
-      lines.append(slice(start, end))
-      start = end + 1
-    }
-    return lines
-  }
-}

@@ -177,7 +177,7 @@ final class RemnantReader {
     guard range.upperBound - start > 4 else { return }
     let value = place.value(start..<range.upperBound, isSearched: image.files.areSearched)
     try sink.at(webKitPart: localStorage?.site) {
-      try sink.visit(value) { try sink.salvage(value, isText: false) }
+      try sink.visit(salvaging: value, isText: false)
     }
   }
 
