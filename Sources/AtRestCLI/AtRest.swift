@@ -30,7 +30,12 @@ import Foundation
     } else if first == "--version" {
       try Console.write("atrest \(atrestVersion)\n")
     } else if let command {
-      return try command.run(Arguments(Array(words.dropFirst()), for: command))
+      do {
+        return try command.run(Arguments(Array(words.dropFirst()), for: command))
+      } catch is ClosedPipe where !command.takes(.failOn) {
+        // Only a command that gates a build must not look clean when its output was lost.
+        return 0
+      }
     } else {
       let names = commands.map(\.name)
       let hint = first.nearest(in: names).first.map { "did you mean '\($0)'?" }

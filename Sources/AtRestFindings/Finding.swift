@@ -89,6 +89,10 @@ public struct Finding: Sendable, Hashable {
   public var baseline: Baseline?
   /// Why the finding is accepted, if it is.
   public var accepted: String?
+  /// Whether it is accepted because it is no leak at all. Then it is left out of the totals and the checklist.
+  public var isFalseAlarm = false
+  /// Its detected values, numbered within its container, so that an issue can count them without showing them.
+  public var valueNumbers: [Int] = []
   /// Whether the test run put the value there. Nil without a copy from before it.
   public var causedByTest: Bool?
   /// A snapshot as a small PNG in base64, only where values are revealed.

@@ -6,6 +6,12 @@ public struct Report: Sendable, Hashable {
   public static let currentSchemaVersion = 1
 
   public var schemaVersion = currentSchemaVersion
+  /// The tester's name for the report.
+  public var title: String?
+  /// The day of the audit, as `YYYY-MM-DD`.
+  public var date: String?
+  /// Empty unless the audit was asked to hash its inputs.
+  public var inputs: [HashedInput] = []
   public var containers: [ContainerSummary] = []
   public var seeds: [SeedSummary] = []
   /// The ids of the detectors that ran. Nil if none did, or if the report does not say.
@@ -21,6 +27,8 @@ public struct Report: Sendable, Hashable {
   public var errors: [String] = []
   /// The files that the test run wrote, given a copy from before it.
   public var changes: [FileChange] = []
+  /// The files that the test run deleted, given a copy from before it.
+  public var deletedFiles: [DeletedFile] = []
   public var exclusions: [Exclusion] = []
   /// Set if this is only one part of a batch.
   public var shard: Shard?
@@ -33,10 +41,22 @@ public struct Report: Sendable, Hashable {
     findings.sort(by: Finding.precedes)
     gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
     changes.sort { ($0.container, $0.path) < ($1.container, $1.path) }
+    deletedFiles.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     exclusions.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     (notes, warnings, errors) = (notes.withoutRepeats, warnings.withoutRepeats, errors.withoutRepeats)
     let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
     for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
+  }
+}
+
+/// An input, or a piece of evidence, as it was when it was audited.
+public struct HashedInput: Sendable, Hashable, Codable {
+  public var path: String
+  public var sha256: String
+
+  package init(path: String, sha256: String) {
+    self.path = path
+    self.sha256 = sha256
   }
 }
 
@@ -62,10 +82,14 @@ public struct SeedSummary: Sendable, Hashable, Codable {
 extension Report {
   /// Takes in a report on other containers.
   package mutating func add(_ other: Report) {
+    title = title ?? other.title
+    date = [date, other.date].compactMap { $0 }.max()
+    if !other.inputs.isEmpty { inputs = (inputs + other.inputs).withoutRepeats }
     containers += other.containers
     findings += other.findings
     gaps += other.gaps
     changes += other.changes
+    deletedFiles += other.deletedFiles
     exclusions += other.exclusions
     notes = (notes + other.notes).withoutRepeats
     warnings += other.warnings

@@ -12,6 +12,18 @@ public enum Verdict: Int32, Sendable {
 }
 
 extension Finding {
+  /// Whether it asks for action, or why not.
+  package enum Standing: String, Sendable, CaseIterable {
+    case open, accepted, control
+    case falseAlarm = "false-alarm"
+  }
+
+  package func standing(controls: Set<String>) -> Standing {
+    if isFalseAlarm { return .falseAlarm }
+    if hasSeed(in: controls) { return .control }
+    return accepted == nil ? .open : .accepted
+  }
+
   package func hasSeed(in names: Set<String>) -> Bool { seed.map(names.contains) ?? false }
 }
 
@@ -22,8 +34,7 @@ extension Report {
   public func failingFindings(atOrAbove threshold: Severity = .low) -> [Finding] {
     let controls = controlSeeds
     return findings.filter {
-      $0.severity >= threshold && $0.baseline != .unchanged && $0.accepted == nil
-        && !$0.hasSeed(in: controls)
+      $0.severity >= threshold && $0.baseline != .unchanged && $0.standing(controls: controls) == .open
     }
   }
 

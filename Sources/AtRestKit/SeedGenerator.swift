@@ -34,7 +34,3 @@ extension Seed {
     (0...9).map { body + String($0) }.first { $0.withBytes(\.passesLuhnCheck) } ?? body
   }
 }
-
-extension String {
-  fileprivate var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
-}

@@ -4,3 +4,21 @@ extension Array where Element: Hashable {
     return filter { seen.insert($0).inserted }
   }
 }
+
+extension Sequence {
+  /// The groups in the order of their first elements. Each keeps its order, and none is empty.
+  package func grouped<Key: Hashable>(by key: (Element) -> Key) -> [[Element]] {
+    var groups: [[Element]] = []
+    var indexes: [Key: Int] = [:]
+    for element in self {
+      let name = key(element)
+      if let index = indexes[name] {
+        groups[index].append(element)
+      } else {
+        indexes[name] = groups.count
+        groups.append([element])
+      }
+    }
+    return groups
+  }
+}

@@ -40,6 +40,10 @@ public struct ContainerSummary: Sendable, Hashable {
   public var formats: [String: Int] = [:]
   /// The id of the app that it is part of, or else its own.
   public var app: String
+  /// The name under the app's icon, where its bundle or a backup says it.
+  public var appName: String?
+  /// Such as "4.2 (871)", where its bundle or a backup says it.
+  public var appVersion: String?
   /// What there was evidence for, which decides the checklist.
   public var coverage: [Coverage] = []
 

@@ -23,3 +23,7 @@ extension String {
     }
   }
 }
+
+extension String {
+  package var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
+}

@@ -53,7 +53,8 @@ extension Report {
 
   var isBatch: Bool { apps.count > 1 }
 
-  var title: String {
+  /// What was audited.
+  var subject: String {
     let others = containers.count > 1 ? " and \((containers.count - 1).counting("other container"))" : ""
     let name = mainContainer.map { $0.id + others } ?? containers.count.counting("container")
     return name + (shard.map { " (shard \($0.number)/\($0.count))" } ?? "")

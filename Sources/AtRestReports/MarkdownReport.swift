@@ -9,7 +9,7 @@ struct MarkdownReport {
     let absent = report.seeds.filter { $0.findings == 0 }.map { Self.escaped($0.name) }
     let blocks: [[String]] =
       [
-        ["# Data at rest: \(Self.escaped(report.title))"],
+        ["# Data at rest: \(Self.escaped(report.subject))"],
         [
           "\(report.tally). \(report.volume) searched."
             + (absent.isEmpty ? "" : " Not found: \(absent.joined(separator: ", ")).")

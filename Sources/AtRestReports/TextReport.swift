@@ -52,7 +52,7 @@ struct TextReport {
     let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: &+)
       .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.key.printable) (\($0.value.grouped))" }
     let decoded = formats.isEmpty ? [] : "Decoded \(formats.joined(separator: ", "))".wrapped(to: Self.width)
-    return ["\(styled(report.title.printable, .bold))   \(report.volume)\(time)"] + decoded.map { styled($0, .dim) }
+    return ["\(styled(report.subject.printable, .bold))   \(report.volume)\(time)"] + decoded.map { styled($0, .dim) }
   }
 
   private func groups(_ findings: [Finding]) -> [[String]] {

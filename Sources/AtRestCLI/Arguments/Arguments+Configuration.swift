@@ -16,7 +16,7 @@ extension Arguments {
   private static let notConfigurable = ["config", "no-config", "reveal"]
 
   var looksForDefaultConfig: Bool {
-    command.options.contains { $0.name == Option.config.name } && !has(.config) && !has(.noConfig)
+    command.takes(.config) && !has(.config) && !has(.noConfig)
   }
 
   /// Reads the config file, and takes its defaults for the options that were not given.

@@ -37,7 +37,7 @@ struct Arguments {
     var errors: [any Error] = []
     // The shell splits a seed that holds a space, and its other parts then look like options or operands.
     var followsSeed = false
-    let takesSeeds = command.options.contains { $0.name == Option.seed.name }
+    let takesSeeds = command.takes(.seed)
     while let word = rest.popFirst() {
       // As the shell counts them, with the command as the first.
       let position = rest.startIndex + 1

@@ -56,5 +56,7 @@ struct Command: Sendable {
   /// Returns the exit code.
   let run: @Sendable (Arguments) throws -> Int32
 
+  func takes(_ option: Option) -> Bool { options.contains { $0.name == option.name } }
+
   func use(ofOperand index: Int) -> PathUse? { operandUses.prefix(index + 1).last ?? nil }
 }

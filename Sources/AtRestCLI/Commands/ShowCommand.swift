@@ -28,21 +28,9 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
     return 0
   }
   let describe = arguments[.listFormat] == "json" ? jsonLine : textLine
-  var pending = ""
-  var writeFailure: (any Error)?
-  let problems = try viewer.show { line in
-    pending += describe(line) + "\n"
-    guard pending.utf8.count > 32 << 10 else { return }
-    do {
-      try Console.write(pending)
-    } catch {
-      writeFailure = error
-      audit.cancellation.cancel()
-    }
-    pending = ""
+  let problems = try LinePrinter.run(cancelling: audit.cancellation) { printer in
+    try viewer.show { printer.print(describe($0)) }
   }
-  if let writeFailure { throw writeFailure }
-  try Console.write(pending)
   for problem in problems {
     let place = problem.trail.isEmpty ? "" : ", at \(problem.trail.location)"
     Console.warn("\(path ?? arguments.operands[0]) (\(problem.error.reason.rawValue)): \(problem.error)\(place)")

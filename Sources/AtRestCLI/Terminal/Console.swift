@@ -12,6 +12,13 @@ enum Console {
     return isTerminal(STDOUT_FILENO) && environment["NO_COLOR", default: ""].isEmpty
   }
 
+  /// The columns of the terminal that standard output is. Nil if it is none.
+  static var width: Int? {
+    guard isTerminal(STDOUT_FILENO) else { return nil }
+    var size = winsize()
+    return ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil
+  }
+
   static func isTerminal(_ descriptor: Int32) -> Bool {
     isatty(descriptor) == 1 && ProcessInfo.processInfo.environment["TERM"] != "dumb"
   }
@@ -52,10 +59,18 @@ enum Console {
     var rest = bytes
     while !rest.isEmpty {
       let count = Foundation.write(descriptor, rest.pointer, rest.count)
+      if count < 0 && errno == EPIPE { throw ClosedPipe(name: name) }
       guard count >= 0 || errno == EINTR else { throw AuditError.fromErrno("cannot write to \(name)") }
       rest = rest.from(count)
     }
   }
+}
+
+/// The program that read the output has ended, as `head` does.
+struct ClosedPipe: Error, CustomStringConvertible {
+  let name: String
+
+  var description: String { "cannot write to \(name): broken pipe" }
 }
 
 extension AuditError {

@@ -17,6 +17,17 @@ public struct FileChange: Sendable, Hashable, Codable {
   }
 }
 
+/// A file that a test run deleted.
+public struct DeletedFile: Sendable, Hashable, Codable {
+  public var container: String
+  public var path: String
+
+  package init(container: String, path: String) {
+    self.container = container
+    self.path = path
+  }
+}
+
 /// A file that was left out of the audit on request.
 public struct Exclusion: Sendable, Hashable, Codable {
   public var container: String

@@ -37,6 +37,8 @@ extension Finding: Codable {
     detail = saved.detail
     baseline = saved.baseline
     accepted = saved.accepted
+    isFalseAlarm = saved.falseAlarm ?? false
+    valueNumbers = saved.valueNumbers ?? []
     causedByTest = saved.causedByTest
     thumbnail = saved.thumbnail
   }
@@ -54,6 +56,7 @@ extension Finding: Codable {
       fileSharing: fileSharing, thirdParty: thirdParty, detail: detail, baseline: baseline, accepted: accepted,
       causedByTest: causedByTest, readableBy: readableBy, fix: fix, references: references, showCommand: showCommand,
       fingerprintVersion: fingerprintVersion, formerFingerprints: formerFingerprints,
-      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail)
+      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, falseAlarm: isFalseAlarm, valueNumbers: valueNumbers
+    )
   }
 }

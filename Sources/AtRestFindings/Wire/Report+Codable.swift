@@ -7,6 +7,9 @@ extension Report: Codable {
     let saved = try SavedReport(from: decoder)
     self.init()
     schemaVersion = saved.schemaVersion
+    title = saved.title
+    date = saved.date
+    inputs = saved.inputs ?? []
     containers = saved.containers?.map(ContainerSummary.init) ?? []
     findings = saved.findings.map(Finding.init)
     let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
@@ -19,6 +22,7 @@ extension Report: Codable {
     changes = (saved.changes ?? []).map {
       FileChange(container: $0.container ?? "", path: $0.path, change: $0.change ?? .changed)
     }
+    deletedFiles = saved.deletedFiles ?? []
     exclusions = saved.exclusions?.map(Exclusion.init) ?? []
     shard = try saved.shard.map { saved in
       guard var shard = Shard(saved.number, of: saved.count) else {
@@ -33,6 +37,15 @@ extension Report: Codable {
   public func encode(to encoder: any Encoder) throws {
     var saved = SavedReport(schemaVersion: schemaVersion, findings: findings.map(\.saved))
     saved.tool = .init(name: "atrest", version: atrestVersion)
+    saved.title = title
+    saved.date = date
+    saved.inputs = inputs
+    saved.issues = issues.map {
+      .init(
+        id: $0.id, title: $0.title, severity: $0.severity, status: $0.standing.rawValue, input: $0.worst.input,
+        container: $0.container,
+        path: $0.path, impact: $0.impact, fix: $0.fix, values: $0.values, findings: $0.findings.map(\.fingerprint))
+    }
     saved.containers = containers.map(\.saved)
     saved.seeds = seeds.map {
       .init(
@@ -51,6 +64,7 @@ extension Report: Codable {
       .init(title: $0.title, status: $0.status.rawValue, detail: $0.detail, references: $0.references)
     }
     saved.changes = changes.map { .init(container: $0.container, path: $0.path, change: $0.change) }
+    saved.deletedFiles = deletedFiles
     saved.exclusions = exclusions.map {
       .init(container: $0.container, path: $0.path, pattern: $0.pattern, tests: $0.tests)
     }
@@ -70,13 +84,16 @@ extension ContainerSummary: Codable {
       id: saved.id, input: saved.input ?? "", root: saved.root ?? "", kind: saved.kind ?? .folder,
       files: saved.files ?? 0, bytes: saved.bytes ?? 0)
     app = saved.app ?? id
+    appName = saved.appName
+    appVersion = saved.appVersion
     coverage = saved.coverage ?? []
     formats = saved.formats ?? [:]
   }
 
   fileprivate var saved: SavedReport.Container {
     .init(
-      id: id, input: input, root: root, kind: kind, files: files, bytes: bytes, app: app, coverage: coverage,
+      id: id, input: input, root: root, kind: kind, files: files, bytes: bytes, app: app, appName: appName,
+      appVersion: appVersion, coverage: coverage,
       formats: formats)
   }
 }

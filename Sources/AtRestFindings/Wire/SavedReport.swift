@@ -16,6 +16,8 @@ struct SavedReport: Codable {
     var files: Int?
     var bytes: Int?
     var app: String?
+    var appName: String?
+    var appVersion: String?
     var coverage: [Coverage]?
     var formats: [String: Int]?
   }
@@ -58,6 +60,20 @@ struct SavedReport: Codable {
     var tests: [String]?
   }
 
+  struct Issue: Codable {
+    var id: String?
+    var title: String?
+    var severity: Severity?
+    var status: String?
+    var input: String?
+    var container: String?
+    var path: String?
+    var impact: String?
+    var fix: String?
+    var values: Int?
+    var findings: [String]?
+  }
+
   struct Shard: Codable {
     var number: Int
     var count: Int
@@ -67,9 +83,14 @@ struct SavedReport: Codable {
 
   var schemaVersion: Int
   var tool: Tool?
+  var title: String?
+  var date: String?
+  var inputs: [HashedInput]?
   var containers: [Container]?
   var seeds: [Seed]?
   var detectors: [String]?
+  /// Worked out anew from the findings, so it is not read.
+  var issues: [Issue]?
   var findings: [SavedFinding]
   var gaps: [Gap]?
   var notes: [String]?
@@ -78,6 +99,7 @@ struct SavedReport: Codable {
   /// Worked out anew from the rest, so it is not read.
   var checklist: [Test]?
   var changes: [Change]?
+  var deletedFiles: [DeletedFile]?
   var exclusions: [Exclusion]?
   var shard: Shard?
 }
@@ -150,4 +172,6 @@ struct SavedFinding: Codable {
   var formerFingerprints: [String]?
   var foldedFingerprints: [String]?
   var thumbnail: String?
+  var falseAlarm: Bool?
+  var valueNumbers: [Int]?
 }

@@ -14,16 +14,11 @@ private struct Subject: Hashable {
 extension [Leak] {
   /// One leak for each fingerprint, and one for all the further places of a value in a store.
   var folded: [Leak] {
-    let places = groups(by: \.identity.current).map(\.merged)
-    let further = places.filter { $0.rank != .listed && !$0.isDeleted }.groups {
+    let places = grouped(by: \.identity.current).map(\.merged)
+    let further = places.filter { $0.rank != .listed && !$0.isDeleted }.grouped {
       Subject(path: $0.path, rule: $0.rule.id, seed: $0.seedName, concerns: $0.concerns)
     }
     return places.filter { $0.rank == .listed || $0.isDeleted } + further.map(\.summedUp)
-  }
-
-  /// Each group keeps the order of its leaks, and none is empty.
-  private func groups(by key: (Leak) -> some Hashable) -> [[Leak]] {
-    [[Leak]](Dictionary(grouping: self, by: key).values)
   }
 
   /// The most exposed, with the others counted and their paths listed.
@@ -51,7 +46,7 @@ extension [Leak] {
     var summary = ordered.merged
     summary.rank = .rest
     summary.identity.folded = ordered.map(\.identity.current)
-    summary.identity.current = Fingerprint.hash(summary.identity.folded)
+    summary.identity.current = Finding.digest(of: summary.identity.folded)
     return summary
   }
 }

@@ -15,8 +15,8 @@ package final class FileViewer {
   }
 
   private enum Subject {
-    /// With the containers of its app, which may hold its key.
-    case file(Store, app: [Container])
+    /// With the other containers, which may hold its key.
+    case file(Store, of: AuditTarget, among: [AuditTarget])
     case keychain([KeychainItem])
   }
 
@@ -56,38 +56,33 @@ package final class FileViewer {
       let choices = matches.prefix(5).map(\.fullPath).joined(separator: ", ")
       throw AuditError("\(matches.count) files match \(path); name one by its full path: \(choices)")
     }
-    subject = .file(match.store, app: ([match.target] + targets.filter(match.target.sharesApp)).map(\.container))
+    subject = .file(match.store, of: match.target, among: targets)
   }
 
   /// Calls `print` for each value, and returns what could not be decoded.
   package func show(print: @escaping (Line) -> Void) throws -> [ReadProblem] {
     let context = audit.readContext()
+    func walker(leading: [OwnedStep]) -> StoreWalker {
+      let picker = LeafPicker(leading: leading) {
+        print(Line(location: $0.trail.location, value: $0.text, isDeleted: $0.isDeleted))
+      }
+      return StoreWalker(context: context, visitor: picker)
+    }
     // One job, for the large stack. Without workers in the context, parts run in order.
     return try WorkerPool.run(jobs: 1) { _ in
       switch subject {
       case .keychain(let items):
-        return items.flatMap {
-          StoreWalker(context: context, visitor: LeafPrinter(leading: [$0.step], print: print)).walk($0)
-        }
-      case .file(let store, let app):
-        let printer = LeafPrinter(leading: context.registry.leadingSteps(for: store), print: print)
-        let walker = StoreWalker(context: context, visitor: printer)
-        let problems = walker.walk(store)
-        guard let lock = walker.summary.lock, let key = lock.key(among: audit.keys) ?? key(of: lock, in: app)
-        else { return problems }
-        return walker.walk(store, key: key)
+        items.flatMap { walker(leading: [$0.step]).walk($0) }
+      case .file(let store, let target, let all):
+        walker(leading: context.registry.leadingSteps(for: store)).walkUnlocking(
+          store, of: target, among: all, audit: audit)
       }
     }
   }
 
-  private func key(of lock: StoreLock, in app: [Container]) -> StoreKey? {
-    let holders = app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
-    return KeySearch(for: [lock], in: holders, audit: audit).discover(lock)?.key
-  }
-
   /// The file as a PNG, if it is a snapshot or another picture.
   package func png() throws -> [UInt8] {
-    guard case .file(let store, _) = subject else { throw AuditError("keychain items are no picture") }
+    guard case .file(let store, _, _) = subject else { throw AuditError("keychain items are no picture") }
     do { return try store.main.picture().png() } catch { throw AuditError("\(store.path): \(error)") }
   }
 }
@@ -96,36 +91,5 @@ extension Entry {
   func picture() throws -> Picture {
     let buffer = try load()
     return try withExtendedLifetime(buffer) { try Picture(buffer.bytes) }
-  }
-}
-
-/// Picks out the values that are worth a line.
-private final class LeafPrinter: ValueVisitor {
-  private static let longestHex = 64
-
-  let wantsNumbers = true
-  let wantsLeaves = true
-  let longestMatch = 0
-  private let leading: [OwnedStep]
-  private let print: (FileViewer.Line) -> Void
-
-  init(leading: [OwnedStep], print: @escaping (FileViewer.Line) -> Void) {
-    self.leading = leading
-    self.print = print
-  }
-
-  func leaf(_ value: Value, at cursor: Cursor) {
-    let bytes = value.bytes
-    // A key is in the location, and text of several lines comes again line by line.
-    guard value.kind != .key, !value.isText || bytes.firstIndex(of: 0x0A) == nil else { return }
-    let text = value.isText ? String(validating: bytes, as: UTF8.self) : nil
-    // Most words are valid base64, and most free space is noise.
-    let isUncertain = cursor.isGuess || (cursor.isDeleted && cursor.trail.last?.role != .key)
-    if isUncertain && (text == nil || bytes.isEmpty) { return }
-    let hex = Hex.encode(bytes.upTo(Self.longestHex)) + (bytes.count > Self.longestHex ? "… \(bytes.count) bytes" : "")
-    print(
-      FileViewer.Line(
-        location: (leading + cursor.trail.map(OwnedStep.init)).location,
-        value: text ?? (value.isText ? bytes.string : "<\(hex)>"), isDeleted: cursor.isDeleted))
   }
 }

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestReading
@@ -11,10 +12,6 @@ struct Fingerprint: Sendable {
   var former: [String]
   /// The places that it sums up.
   var folded: [String] = []
-
-  static func hash(_ parts: [String]) -> String {
-    Hex.encode(Digest.sha256.hash(parts.joined(separator: "\0")).prefix(16))
-  }
 }
 
 /// Makes the fingerprints of one app, on one thread. Baselines store them, so what goes into one must never change:
@@ -85,7 +82,7 @@ final class Fingerprinter {
       stable(owner, container.kind == .file ? version : .first), rule,
       sighting.seedIndex.map { seeds[$0].name } ?? "", stable(file, version),
     ]
-    return Fingerprint.hash(parts + place + (sighting.isWeak ? ["weak"] : []))
+    return Finding.digest(of: parts + place + (sighting.isWeak ? ["weak"] : []))
   }
 
   private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {

@@ -13,13 +13,13 @@ struct HTMLReport {
       <meta charset="utf-8">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-      <title>Data at rest: \(report.title)</title>
+      <title>Data at rest: \(report.subject)</title>
       <style>\(Self.style)</style>
       </head>
       <body>
       <header>
       <p class="muted">Data at rest · atrest \(atrestVersion)</p>
-      <h1>\(report.title)</h1>
+      <h1>\(report.subject)</h1>
       <p>\(report.tally). \(report.volume) searched\(report.gaps.isEmpty ? "" : ", with " + report.gaps.count.counting("gap")).</p>
       \(report.errors.map { "<p class=\"alert\">The audit was not completed: \($0)</p>" })
       </header>

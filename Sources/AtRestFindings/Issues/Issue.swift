@@ -1,0 +1,124 @@
+import AtRestModel
+import AtRestSupport
+import Foundation
+
+extension Report {
+  /// What a developer has to fix: the findings of one store that have one fix.
+  public struct Issue: Sendable, Hashable {
+    /// The findings of one seed or rule.
+    package struct Part: Sendable, Hashable {
+      /// The seed's name, or what the rule finds, such as "bearer token".
+      package let name: String
+      /// Worst first, and never empty.
+      package let findings: [Finding]
+
+      package var values: Int { findings.distinctValues }
+    }
+
+    /// 32 hex digits, the same for the same store and fix in another install.
+    public let id: String
+    /// The start of `id`, long enough to tell it from the report's other issues.
+    public let shortID: String
+    /// Worst first, and never empty.
+    public let findings: [Finding]
+    package let standing: Finding.Standing
+    /// The findings that it is rated and named by: one that is set aside does not count beside one that is open.
+    private let counted: [Finding]
+
+    fileprivate init(id: String, shortID: String, findings: [Finding], controls: Set<String>) {
+      self.id = id
+      self.shortID = shortID
+      self.findings = findings
+      let standings = Set(findings.map { $0.standing(controls: controls) })
+      let standing = Finding.Standing.allCases.first(where: standings.contains) ?? .open
+      self.standing = standing
+      counted = findings.filter { $0.standing(controls: controls) == standing }
+    }
+
+    package var worst: Finding { counted[0] }
+    public var severity: Severity { worst.severity }
+    /// Such as "The password is in UserDefaults".
+    public var title: String { counted.title }
+    /// What someone who reads the values can do with them.
+    public var impact: String { worst.content.impact }
+    public var fix: String { worst.fix }
+    public var container: String { worst.container }
+    /// The file of its worst finding.
+    public var path: String { worst.path }
+    /// How many distinct values it is about.
+    public var values: Int { counted.distinctValues }
+
+    /// All its files, with `path` first.
+    package var paths: [String] { counted.flatMap { [$0.path] + $0.otherPaths }.withoutRepeats }
+    package var references: [String] { counted.flatMap(\.references).withoutRepeats }
+
+    /// Worst first.
+    package var parts: [Part] {
+      counted.grouped { [$0.seed, $0.rule] }.map { Part(name: $0[0].seed ?? $0[0].content.name, findings: $0) }
+    }
+  }
+
+  /// Worst first. Each finding is in exactly one.
+  public var issues: [Issue] {
+    let groups = findings.sorted(by: Finding.precedes).grouped { [$0.input, $0.containerRoot] + $0.issueKey }
+    let ids = Self.ids(of: groups.map { $0[0] })
+    let shortLength = (6...32).first { length in Set(ids.map { $0.prefix(length) }).count == ids.count } ?? 32
+    let controls = controlSeeds
+    return zip(ids, groups).map { id, findings in
+      Issue(id: id, shortID: String(id.prefix(shortLength)), findings: findings, controls: controls)
+    }.worstFirst
+  }
+
+  /// The issues, each with only its findings of one standing.
+  package func issues(_ standing: Finding.Standing) -> [Issue] {
+    let controls = controlSeeds
+    return issues.compactMap { issue in
+      let findings = issue.findings.filter { $0.standing(controls: controls) == standing }
+      return findings.isEmpty
+        ? nil : Issue(id: issue.id, shortID: issue.shortID, findings: findings, controls: controls)
+    }.worstFirst
+  }
+
+  /// Where a report has two installs of one app, the second's issues are numbered.
+  private static func ids(of examples: [Finding]) -> [String] {
+    var counts: [[String]: Int] = [:]
+    return examples.map { finding in
+      let key = finding.issueKey
+      counts[key, default: 0] += 1
+      return Finding.digest(of: key + ["\(counts[key, default: 0])"])
+    }
+  }
+}
+
+extension [Report.Issue] {
+  fileprivate var worstFirst: Self { sorted { $0.severity > $1.severity } }
+}
+
+extension Finding {
+  /// The folders whose files are all one store.
+  private static let storeFolders: Set = ["NetworkCache", "CacheStorage", "Snapshots", "Saved Application State"]
+
+  package static func digest(of parts: [String]) -> String {
+    Hex.encode(Digest.sha256.hash(parts.joined(separator: "\0")).prefix(16))
+  }
+
+  fileprivate var issueKey: [String] { [container, store, fix] }
+
+  /// Files that differ only in a UUID, a date or the like are one store too.
+  private var store: String {
+    let parts = path.components(separatedBy: "/")
+    if let index = parts.firstIndex(of: "fsCachedData") {
+      return (parts[..<index] + ["Cache.db"]).joined(separator: "/")
+    }
+    let end = parts.firstIndex(where: Self.storeFolders.contains).map { $0 + 1 } ?? parts.count
+    return parts[..<end].joined(separator: "/").withoutVolatileParts
+  }
+}
+
+extension [Finding] {
+  /// A report of release 0.1.0 does not number the detected values, so there each rule counts as one.
+  fileprivate var distinctValues: Int {
+    let unnumbered = filter(\.valueNumbers.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }
+    return Set(unnumbered).count + Set(flatMap(\.valueNumbers)).count
+  }
+}
