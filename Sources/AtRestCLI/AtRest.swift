@@ -3,7 +3,7 @@ import AtRestSupport
 import Foundation
 
 @main enum AtRest {
-  static let commands: [Command] = [.scan, .list, .show, .seeds, .report, .diff, .rules, .generate]
+  static let commands: [Command] = [.scan, .list, .show, .seeds, .report, .accept, .diff, .rules, .generate]
 
   static func main() {
     Interruption.install()

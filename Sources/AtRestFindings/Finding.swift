@@ -91,8 +91,9 @@ public struct Finding: Sendable, Hashable {
   public var accepted: String?
   /// Whether it is accepted because it is no leak at all. Then it is left out of the totals and the checklist.
   public var isFalseAlarm = false
-  /// Its detected values, numbered within its container, so that an issue can count them without showing them.
-  public var valueNumbers: [Int] = []
+  /// How many detected values it has in each group. A group is the values that the same findings of a container hold,
+  /// so that an issue can count distinct values without showing them.
+  package var valueGroups: [String: Int] = [:]
   /// Whether the test run put the value there. Nil without a copy from before it.
   public var causedByTest: Bool?
   /// A snapshot as a small PNG in base64, only where values are revealed.

@@ -18,6 +18,8 @@ public struct Report: Sendable, Hashable {
   public var detectors: [String]?
   /// Worst first.
   public var findings: [Finding] = []
+  /// Set by `omit(_:)`.
+  public internal(set) var omitted: Omission?
   public var gaps: [Gap] = []
   /// What the input cannot show, so that a clean result is not over-read.
   public var notes: [String] = []
@@ -44,7 +46,11 @@ public struct Report: Sendable, Hashable {
     deletedFiles.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     exclusions.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     (notes, warnings, errors) = (notes.withoutRepeats, warnings.withoutRepeats, errors.withoutRepeats)
-    let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
+    countFindingsOfSeeds()
+  }
+
+  mutating func countFindingsOfSeeds() {
+    let counts = Dictionary(grouping: allFindings.filter { !$0.isFalseAlarm }, by: \.seed).mapValues(\.count)
     for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
   }
 }

@@ -38,8 +38,13 @@ public struct Audit: Sendable {
   public var searchesEverywhere = false
   /// Shell patterns for the paths of each container to leave out. The report lists what they match.
   public var exclusions: [String] = []
-  /// The path of the input as it was before the test run, to tell what the run wrote.
-  public var before: String?
+  /// The paths of the inputs and keychain dumps as they were before the test run, to tell what the run wrote.
+  public var earlierCopies: [String] = []
+  /// The first of `earlierCopies`. Setting it replaces them all.
+  public var before: String? {
+    get { earlierCopies.first }
+    set { earlierCopies = newValue.map { [$0] } ?? [] }
+  }
   /// Whether the inputs were taken after signing out or reinstalling, so that nothing should remain.
   public var isSignedOut = false
   /// The part of a batch to audit. `Report.init(merging:)` joins the parts.

@@ -14,7 +14,7 @@ enum CSVReport {
     ("accepted", \.accepted), ("causedByTest", \.causedByTest?.description), ("readableBy", \.readableBy),
     ("fix", \.fix),
     ("references", { $0.references.joined(separator: " ") }), ("showCommand", \.showCommand),
-    ("fingerprint", \.fingerprint),
+    ("fingerprint", \.fingerprint), ("falseAlarm", \.isFalseAlarm.description),
   ]
 
   static func text(of report: Report) -> String {

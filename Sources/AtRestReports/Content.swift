@@ -14,7 +14,7 @@ extension Finding {
   /// How it stands against the baseline, the config and the earlier copy.
   var marks: [String] {
     [
-      accepted != nil ? "accepted" : baseline.map { $0 == .new ? "new" : "known" },
+      accepted.map { _ in isFalseAlarm ? "false alarm" : "accepted" } ?? baseline.map { $0 == .new ? "new" : "known" },
       causedByTest == true ? "caused by the test" : nil,
     ]
     .compactMap { $0 }
@@ -133,11 +133,14 @@ extension Report {
         + "(--weak-matches lists them)"
     }
     let written = changes.map { "\($0.path.qualified(by: $0.container, unless: main)) (\($0.change.rawValue))" }
+    let deleted = deletedFiles.map { $0.path.qualified(by: $0.container, unless: main) }
     let unproved =
       seeds.isEmpty || containers.isEmpty || hasWitness
       ? [] : ["Whether the test ran: no seed was found. Add a control value (--expect), or --before."]
     let sections = [
-      ("Test wrote", capped(written, "files")), ("Not searched", unsearched), ("Excluded", exclusionSummaries),
+      ("Test wrote", capped(written, "files")), ("Test deleted", capped(deleted, "files")),
+      ("Not searched", unsearched), ("Excluded", exclusionSummaries),
+      ("Left out", omitted?.summary.map { [$0] } ?? []),
       ("Not counted", weak), ("Not known", unproved + notes), ("Warnings", warnings), ("Not done", errors),
     ]
     return sections.filter { !$0.1.isEmpty }

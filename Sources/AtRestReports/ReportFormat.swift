@@ -34,6 +34,10 @@ public struct ReportFormat: Sendable, Hashable {
 public struct RenderOptions: Sendable {
   /// Whether the text format may use ANSI colours.
   public var colour = false
+  /// The columns that the text format must fit. Without it, only whole words move to the next line.
+  public var width: Int?
+  /// Whether the text format lists every finding under its issue.
+  public var listsPlaces = false
   /// How long the audit took, for the text format to mention.
   public var seconds: Double?
   /// The severity from which JUnit counts a finding as a failure.

@@ -4,30 +4,38 @@ import AtRestModel
 /// SARIF 2.1.0, as GitHub code scanning takes it.
 struct SARIFReport {
   private let report: Report
+  /// Without the accepted ones: GitHub ignores `suppressions`, and would open an alert for each.
+  private let findings: [Finding]
   /// One finding for each rule and severity. GitHub takes the severity from the rule, so each pair is a rule.
   private let examples: [Finding]
   private let indexByRule: [String: Int]
 
   init(_ report: Report) {
     self.report = report
-    var seen = Set<String>()
-    examples = report.findings.filter { seen.insert($0.sarifRule).inserted }
+    findings = report.findings.filter { $0.accepted == nil }
+    examples = findings.grouped(by: \.sarifRule).map { $0[0] }
     indexByRule = Dictionary(uniqueKeysWithValues: zip(examples.map(\.sarifRule), examples.indices))
   }
 
   var json: JSON {
+    let accepted = report.findings.compactMap { finding in
+      finding.accepted.map { "\(finding.isFalseAlarm ? "False alarm" : "Accepted"): \(finding.sentence) \($0)" }
+    }
+    let omitted = report.omitted?.summary.map { ["Left out: \($0)"] } ?? []
     let notifications =
       report.errors.map { notification("error", $0) }
       + report.gaps.map {
         notification("warning", "Not searched: \($0.container): \($0.path) (\($0.reason.rawValue)): \($0.detail)")
       }
-      + (report.warnings + report.notes + report.exclusionSummaries).map { notification("note", $0) }
+      + (report.warnings + report.notes + report.exclusionSummaries + omitted + accepted).map {
+        notification("note", $0)
+      }
     let run = JSON.of([
       "tool": JSON.of(["driver": JSON.of(["name": "atrest", "version": atrestVersion, "rules": examples.map(rule)])]),
       "invocations": [
         JSON.of(["executionSuccessful": report.errors.isEmpty, "toolExecutionNotifications": notifications])
       ],
-      "results": report.findings.map(result),
+      "results": findings.map(result),
     ])
     return .of(["$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]])
   }
@@ -37,7 +45,7 @@ struct SARIFReport {
   }
 
   private func rule(_ example: Finding) -> JSON {
-    let references = report.findings.filter { $0.sarifRule == example.sarifRule }.flatMap(\.references).withoutRepeats
+    let references = findings.filter { $0.sarifRule == example.sarifRule }.flatMap(\.references).withoutRepeats
     let tags = references.filter { $0.hasPrefix("CWE-") }.map { "external/cwe/\($0.lowercased())" }
     let help =
       "Each result says who can read the value and how to fix it. References: \(references.joined(separator: ", "))."
@@ -67,7 +75,6 @@ struct SARIFReport {
         JSON.of(["atrest/v1": finding.fingerprint, "primaryLocationLineHash": finding.fingerprint])
       ),
       ("baselineState", finding.baseline?.rawValue),
-      ("suppressions", finding.accepted.map { [JSON.of(["kind": "external", "justification": $0])] }),
       (
         "properties",
         JSON.of([

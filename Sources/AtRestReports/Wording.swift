@@ -47,19 +47,6 @@ extension String {
     }
     return text
   }
-
-  /// Broken at spaces, with `hanging` before each line but the first.
-  package func wrapped(to width: Int, hanging: String = "") -> [String] {
-    split(separator: " ", omittingEmptySubsequences: false).reduce(into: []) { lines, word in
-      if let last = lines.last, last.count + word.count < width {
-        lines[lines.count - 1] += " " + word
-      } else {
-        lines.append(lines.isEmpty ? String(word) : hanging + word)
-      }
-    }
-  }
-
-  package func padded(to width: Int) -> String { self + String(repeating: " ", count: Swift.max(0, width - count)) }
 }
 
 extension Int {

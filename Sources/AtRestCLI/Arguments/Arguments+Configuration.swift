@@ -16,11 +16,12 @@ extension Arguments {
   private static let notConfigurable = ["config", "no-config", "reveal"]
 
   var looksForDefaultConfig: Bool {
-    command.takes(.config) && !has(.config) && !has(.noConfig)
+    command.takes(.noConfig) && !has(.config) && !has(.noConfig)
   }
 
   /// Reads the config file, and takes its defaults for the options that were not given.
   mutating func applyConfiguration() throws {
+    guard command.takes(.noConfig) else { return }
     if let path = self[.config] { return try applyConfiguration(at: path) }
     guard looksForDefaultConfig, FileManager.default.fileExists(atPath: Option.defaultConfigPath) else { return }
     if !isDefaultConfigInAnInput {

@@ -21,6 +21,7 @@ private func runDiff(_ arguments: Arguments) throws -> Int32 {
   let diff = ReportDiff(from: old, to: current)
   var options = RenderOptions()
   options.colour = output.path == nil && Console.usesColour
+  options.width = output.path == nil ? Console.width : nil
   try output.write(format == "json" ? diff.json.text : diff.text(in: current, options: options))
   for error in current.errors { Console.error("\(arguments.operands[1]): \(error)") }
   current.compare(withBaseline: old)

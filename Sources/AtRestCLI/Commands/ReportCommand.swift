@@ -11,7 +11,8 @@ extension Command {
       ("atrest report shard-*.json -o all.json", "Merge the shards of a batch"),
     ]
   ) { arguments in
-    let outputs = try ReportOutputs(arguments)
-    return outputs.finish(try Report(merging: arguments.operands.map(Report.init(contentsOfFile:))))
+    let report = try Report(merging: arguments.operands.map(Report.init(contentsOfFile:)))
+    let detectors = Detector.builtIn.map(\.id) + (report.detectors ?? []) + report.allFindings.map(\.rule)
+    return try ReportOutputs(arguments, detectors: detectors).finish(report)
   }
 }

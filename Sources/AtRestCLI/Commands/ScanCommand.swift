@@ -12,7 +12,8 @@ extension Option {
     "exclude", "PATTERN", repeatable: true, help: "Leave out these paths of each container; the report lists them")
   fileprivate static let everywhere = Option("everywhere", help: "With --app, also look for the seeds outside that app")
   fileprivate static let before = Option(
-    "before", "PATH", help: "The input as it was before the test: list what the test wrote, and mark its findings")
+    "before", "PATH", repeatable: true,
+    help: "An input as it was before the test: list what the test wrote and deleted, and mark its findings")
   fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
   fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let shard = Option(
@@ -48,17 +49,18 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   audit.exclusions = (arguments.configuration?.exclusions ?? []) + arguments.all(.exclude)
   audit.searchesEverywhere = arguments.has(.everywhere)
   guard !audit.searchesEverywhere || !audit.apps.isEmpty else { throw AuditError("--everywhere goes with --app") }
-  audit.before = arguments[.before]
+  audit.earlierCopies = arguments.all(.before)
   audit.isSignedOut = arguments.has(.signedOut)
   audit.reveals = arguments.has(.reveal)
   audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
   audit.shard = try arguments[.shard].map(shard)
-  let outputs = try ReportOutputs(arguments)
+  let outputs = try ReportOutputs(arguments, detectors: audit.detectors.map(\.id))
 
   audit.onProgress = progress.map { line in { @Sendable in line.update($0) } }
   let start = ContinuousClock.now
   progress?.start()
-  let report = try audit.run()
+  var report = try audit.run()
+  report.date = Configuration.today
   progress?.finish()
   return outputs.finish(report, seconds: (ContinuousClock.now - start) / .seconds(1))
 }

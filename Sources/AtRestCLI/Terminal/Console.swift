@@ -12,8 +12,9 @@ enum Console {
     return isTerminal(STDOUT_FILENO) && environment["NO_COLOR", default: ""].isEmpty
   }
 
-  /// The columns of the terminal that standard output is. Nil if it is none.
+  /// `COLUMNS`, or else the width of the terminal that standard output is. Nil if it is none.
   static var width: Int? {
+    if let columns = ProcessInfo.processInfo.environment["COLUMNS"].flatMap({ Int($0) }), columns > 0 { return columns }
     guard isTerminal(STDOUT_FILENO) else { return nil }
     var size = winsize()
     return ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : nil

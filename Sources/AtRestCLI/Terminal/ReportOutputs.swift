@@ -10,20 +10,28 @@ extension Option {
     help: "Write a report to a file that only you can read, or to -; repeat it for several formats")
   fileprivate static let baseline = Option(
     "baseline", "FILE", help: "An earlier JSON report; only new findings fail the run")
+  fileprivate static let title = Option("title", "TEXT", help: "The report's title, such as the app's name and version")
+  fileprivate static let places = Option(
+    "places", help: "List every place under its issue, with the command that shows it")
 
   /// For the commands that end in a report.
-  static let reporting: [Option] = [.reportFormat, .reportOutput, .baseline, .failOn, .allowGaps, .config, .noConfig]
+  static let reporting: [Option] = [
+    .reportFormat, .reportOutput, .title, .places, .minSeverity, .skipRule, .baseline, .failOn, .allowGaps, .config,
+    .noConfig,
+  ]
 }
 
 /// The last step of `scan` and `report`: the baseline, the accepted findings, the files and the exit code.
 final class ReportOutputs {
   private let arguments: Arguments
+  private let omission: Omission?
   private let baseline: Report?
   private let outputs: [(file: OutputFile, format: ReportFormat)]
 
   /// Checks all that it can before the work starts.
-  init(_ arguments: Arguments) throws {
+  init(_ arguments: Arguments, detectors: [String]) throws {
     self.arguments = arguments
+    omission = try arguments.omission(detectors: detectors)
     baseline = try arguments[.baseline].map(Report.init(contentsOfFile:))
     let files = arguments.outputs.isEmpty ? [.standard] : arguments.outputs
     let given = arguments.all(.reportFormat)
@@ -37,13 +45,12 @@ final class ReportOutputs {
   }
 
   func finish(_ report: Report, seconds: Double? = nil) -> Int32 {
-    var report = report
-    if let baseline { report.compare(withBaseline: baseline) }
-    var accepted = arguments.configuration?.accepted ?? []
-    for (index, reason) in Console.masked(accepted.map(\.reason)).enumerated() { accepted[index].reason = reason }
-    report.apply(accepted, today: Configuration.today)
+    let report = marked(report)
     var options = RenderOptions()
-    (options.seconds, options.failOn, options.allowsGaps) = (seconds, arguments.failOn, arguments.has(.allowGaps))
+    options.seconds = seconds
+    options.failOn = arguments.failOn
+    options.allowsGaps = arguments.has(.allowGaps)
+    options.listsPlaces = arguments.has(.places)
     var outputs = outputs
     // A person at a terminal still wants to see the result.
     if outputs.allSatisfy({ $0.file.path != nil }), Console.isTerminal(STDOUT_FILENO) {
@@ -55,6 +62,7 @@ final class ReportOutputs {
     var verdict = report.verdict(failingOn: options.failOn, allowingGaps: options.allowsGaps)
     for (file, format) in outputs where isReadable || format != .text || file.path != nil {
       options.colour = file.path == nil && Console.usesColour
+      options.width = file.path == nil ? Console.width : nil
       do {
         try file.write(format.render(report, options: options))
       } catch {
@@ -67,5 +75,21 @@ final class ReportOutputs {
       Console.warn("\(report.gaps.count.counting("gap")): not everything was searched")
     }
     return verdict.rawValue
+  }
+
+  private func marked(_ plain: Report) -> Report {
+    var report = plain.whole
+    if let title = arguments[.title] { report.title = Console.masked([title])[0] }
+    if let baseline { report.compare(withBaseline: baseline) }
+    var accepted = arguments.configuration?.accepted ?? []
+    for (index, reason) in Console.masked(accepted.map(\.reason)).enumerated() { accepted[index].reason = reason }
+    report.apply(accepted, today: Configuration.today)
+    var omission = omission ?? plain.omitted
+    // A run must not fail, or pass, on a finding that it does not show.
+    if let least = omission?.minSeverity, arguments.has(.failOn) {
+      omission?.minSeverity = min(least, arguments.failOn)
+    }
+    report.omit(omission)
+    return report
   }
 }

@@ -19,7 +19,7 @@ extension Report {
   public var checklist: [ChecklistItem] {
     let controls = controlSeeds
     var findingsByTest: [Weakness.ID: [Finding]] = [:]
-    for finding in findings where !finding.hasSeed(in: controls) {
+    for finding in allFindings where !finding.hasSeed(in: controls) && !finding.isFalseAlarm {
       for test in finding.failedTests { findingsByTest[test, default: []].append(finding) }
     }
     return Weakness.all.map { weakness in
@@ -29,8 +29,10 @@ extension Report {
   }
 
   private func outcome(of weakness: Weakness, given findings: [Finding]) -> (ChecklistItem.Status, String) {
-    let failing = findings.count { $0.severity > .info }
+    let serious = findings.filter { $0.severity > .info }
+    let failing = serious.count { !(omitted?.skippedRules ?? []).contains($0.rule) }
     if failing > 0 { return (.fail, failing == 1 ? "1 finding" : "\(failing) findings") }
+    if !serious.isEmpty { return (.notAssessed, "A rule that was skipped has findings here.") }
     if weakness.id == .snapshots && !findings.isEmpty { return (.byHand, "Look at the snapshots that are not blank.") }
     if findings.contains(where: { $0.rule == Rule.snapshot.id }) {
       return (.byHand, "Nothing was found, but look at the snapshots that are not blank.")

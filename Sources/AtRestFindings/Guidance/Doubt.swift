@@ -7,12 +7,12 @@ extension Report {
   package var hasWitness: Bool {
     let hasApp = containers.contains { $0.kind == .app }
     return containers.contains { $0.coverage.contains(.written) }
-      || findings.contains { finding in
+      || allFindings.contains { finding in
         // The tester may have named the container's folder, or kept notes beside it. A bundle is as it was shipped.
         let isLoose = hasApp && [.folder, .file, .remainder].contains(finding.containerKind)
         let mayBeTesters = finding.path == "." || (isLoose && finding.concerns.having(.systemStore).isEmpty)
         return finding.seed != nil && !finding.concerns.contains(.weakMatch) && !mayBeTesters
-          && finding.containerKind != .bundle
+          && finding.containerKind != .bundle && !finding.isFalseAlarm
       }
   }
 
@@ -32,7 +32,8 @@ extension Report {
       !errors.isEmpty || shard != nil || gaps.contains { bears($0.tests) } || exclusions.contains { bears($0.tests) }
     if isPartial { return "Nothing was found, but not everything was searched." }
 
-    let listed = Set(findings.filter { $0.concerns.contains(.weakMatch) && $0.failedTests.contains(test) }.map(\.seed))
+    let doubtful = allFindings.filter { $0.concerns.contains(.weakMatch) && !$0.isFalseAlarm }
+    let listed = Set(doubtful.filter { $0.failedTests.contains(test) }.map(\.seed))
     if let weak = seeds.first(where: { listed.contains($0.name) || ($0.weakMatches > 0 && bears($0.weakMatchTests)) }) {
       return "'\(weak.name)' has a weak match. Look at it (--weak-matches), or repeat the test with a longer value."
     }

@@ -11,65 +11,89 @@ package struct PlaceKind: Sendable {
     case systemStore
   }
 
+  enum Advice: Sendable {
+    /// What to do about a value here, if anything, and what else if it is still here after signing out.
+    case fix(String?, atSignOut: String? = nil)
+    /// What to do besides the fix.
+    case also(String)
+
+    static let delete = "Delete it at sign-out."
+    static let deleteStore = "Delete the store and its key at sign-out."
+    static let deleteItem = "Delete the item at sign-out, and on first launch, since Keychain items outlive the app."
+  }
+
   package let concern: Concern
   package let effect: Effect?
   /// The tests that a finding here fails, besides those that go by its rule or its exposure.
   let tests: [Weakness.ID]
   /// Its heading in the grid of seeds against places.
   let column: String?
-  let fix: String?
+  /// To end a title with: "in the URL cache".
+  let whereabouts: String?
+  let advice: Advice?
   let applies: @Sendable (PlaceFacts) -> Bool
 
   private init(
-    _ concern: Concern, _ effect: Effect? = nil, tests: [Weakness.ID] = [], column: String? = nil, fix: String? = nil,
-    applies: @escaping @Sendable (PlaceFacts) -> Bool
+    _ concern: Concern, _ effect: Effect? = nil, tests: [Weakness.ID] = [], column: String? = nil,
+    at whereabouts: String? = nil, advice: Advice? = nil, applies: @escaping @Sendable (PlaceFacts) -> Bool
   ) {
     self.concern = concern
     self.effect = effect
     self.tests = tests
     self.column = column
-    self.fix = fix
+    self.whereabouts = whereabouts
+    self.advice = advice
     self.applies = applies
   }
 
-  /// The most particular first: a finding gets the first fix and the first column that apply.
+  /// The most particular first: a finding gets the first fix, column and whereabouts that apply.
   package static let all: [PlaceKind] = [
-    PlaceKind(.weakMatch, fix: "Probably chance. Repeat the test with a longer value to be sure.") { $0.isWeak },
+    PlaceKind(.weakMatch, advice: .fix("Probably chance. Repeat the test with a longer value to be sure.")) {
+      $0.isWeak
+    },
     PlaceKind(
-      .appBundle, tests: [.bundle], column: "App bundle",
-      fix: "It ships with the app, so anyone can extract it. Take it out of the build, and revoke it if it is a secret."
+      .appBundle, tests: [.bundle], column: "App bundle", at: "in the app's bundle",
+      advice: .fix(
+        "It ships with the app, so anyone can extract it. Take it out of the build, and revoke it if it is a secret.")
     ) { $0.containerKind == .bundle },
+    PlaceKind(.signedOut, tests: [.signOut]) { $0.isSignedOut && !$0.has(.deviceLog) },
     PlaceKind(
-      .signedOut, tests: [.signOut],
-      fix: "Remove it at sign-out. Keychain items outlive the app, so clear them on first launch too."
-    ) { $0.isSignedOut && !$0.has(.deviceLog) },
-    PlaceKind(
-      .keychainAlways, tests: [.storage], fix: "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly; Always is deprecated."
+      .keychainAlways, tests: [.storage], at: "in a Keychain item that is never locked",
+      advice: .fix(
+        "Use kSecAttrAccessibleWhenUnlockedThisDeviceOnly, or AfterFirstUnlockThisDeviceOnly if the app needs the item in "
+          + "the background.", atSignOut: Advice.deleteItem)
     ) { $0.keychainItem?.isAlways == true },
-    PlaceKind(.storedPassword, fix: "Keep a token that can be revoked in its place, or require user presence.") {
-      $0.keychainItem?.holdsUnguardedPassword == true
-    },
-    PlaceKind(.keychainMigrates, fix: "Use a ThisDeviceOnly class, unless the item should move to a new phone.") {
-      $0.keychainItem?.migrates == true
-    },
     PlaceKind(
-      .keychain, .systemStore, tests: [.keychain], column: "Keychain", fix: "Nothing to fix: this is where it belongs."
+      .storedPassword,
+      advice: .fix(
+        "Keep a token that the server can revoke in its place, or guard the item with Face ID or the passcode "
+          + "(SecAccessControl).", atSignOut: Advice.deleteItem)
+    ) { $0.keychainItem?.holdsUnguardedPassword == true },
+    PlaceKind(
+      .keychainMigrates,
+      advice: .fix(
+        "Use a ThisDeviceOnly class, unless the item should move to a new phone.", atSignOut: Advice.deleteItem)
+    ) { $0.keychainItem?.migrates == true },
+    PlaceKind(
+      .keychain, .systemStore, tests: [.keychain], column: "Keychain", at: "in the Keychain",
+      advice: .fix(nil, atSignOut: Advice.deleteItem)
     ) { $0.containerKind == .keychain },
     PlaceKind(
-      .snapshot, tests: [.snapshots], column: "Snapshots",
-      fix: "Cover the screen in sceneWillResignActive, before the system takes its picture."
+      .snapshot, tests: [.snapshots], column: "Snapshots", at: "in an app-switcher snapshot",
+      advice: .fix("Cover the screen in sceneWillResignActive, before the system takes its picture.")
     ) { $0.content == .snapshot },
     PlaceKind(
-      .keyboardCache, .systemStore, tests: [.keyboard], column: "Keyboard",
-      fix: "Set autocorrectionType to .no, or isSecureTextEntry, on the field."
+      .keyboardCache, .systemStore, tests: [.keyboard], column: "Keyboard", at: "in the keyboard's dictionary",
+      advice: .fix("Set autocorrectionType and spellCheckingType to .no on the field, or make it isSecureTextEntry.")
     ) { $0.pathHas("/library/keyboard/", "/dynamic-lexicon") || $0.nameEnds(in: "dynamic-text.dat") },
     PlaceKind(
-      .pasteboard, .systemStore, tests: [.pasteboard], column: "Pasteboard",
-      fix: "Disable copying, or copy with the localOnly and expirationDate options."
+      .pasteboard, .systemStore, tests: [.pasteboard], column: "Pasteboard", at: "on the pasteboard",
+      advice: .fix("Disable copying in that field, or copy with UIPasteboard's localOnly and expirationDate options.")
     ) { $0.pathHas("com.apple.pasteboard", "com.apple.uikit.pboard") },
     PlaceKind(
-      .memoryDump, .systemStore, tests: [.memory], column: "Memory",
-      fix: "Keep it in a buffer that you overwrite after use, not in a String."
+      .memoryDump, .systemStore, tests: [.memory], column: "Memory", at: "in a memory dump",
+      advice: .fix(
+        "Hold it only while it is needed, in a buffer that you overwrite afterwards. A String cannot be wiped.")
     ) { place in
       // An app names its own files as it likes, so only a name that the tester gave counts.
       guard place.containerKind.isLoose else { return place.content == .coreDump }
@@ -77,12 +101,25 @@ package struct PlaceKind: Sendable {
         || (place.nameHasWord("memory", "memdump") && !place.traits.contains(.text))
     },
     PlaceKind(
-      .thirdParty, tests: [.thirdParties], column: "SDKs",
-      fix: "Keep it out of what the SDK collects: scrub events and logs before they are sent."
+      .thirdParty, tests: [.thirdParties], column: "SDKs", at: "in data for a third party",
+      advice: .fix(
+        "Keep it out of what the SDK collects: remove it from events, logs and user properties before you hand them over.",
+        atSignOut: "Reset the SDK's user at sign-out.")
     ) { $0.isThirdParty },
     PlaceKind(
-      .log, tests: [.logs], column: "Logs",
-      fix: "Do not log it. With Logger, leave the value private; drop debug logs from release builds."
+      .deviceLog, .systemStore, tests: [.logs], at: "in the device's log",
+      advice: .fix("Do not log it. NSLog and %{public} write values to the device's log; Logger hides private ones.")
+    ) { place in
+      // A file in a container is the app's, whatever its lines look like.
+      place.containerKind.isLoose
+        && (place.content == .deviceLog || place.pathHas(".logarchive/")
+          || place.nameHasWord("syslog", "oslog", "idevicesyslog"))
+    },
+    PlaceKind(
+      .log, tests: [.logs], column: "Logs", at: "in a log",
+      advice: .fix(
+        "Mask it before it is logged, and turn off debug and network logging in release builds.",
+        atSignOut: "Delete the logs at sign-out.")
     ) { place in
       // LevelDB keeps its records in files that end in .log.
       guard !place.traits.contains(.database) || !place.nameEnds(in: ".log", ".ldb") else { return false }
@@ -90,61 +127,79 @@ package struct PlaceKind: Sendable {
         || place.pathHas("/library/logs/", ".logarchive/")
         || place.nameHasWord("log", "syslog", "oslog", "idevicesyslog", "ips", "crash")
     },
-    PlaceKind(.deviceLog, .systemStore, tests: [.logs]) { place in
-      // A file in a container is the app's, whatever its lines look like.
-      place.containerKind.isLoose
-        && (place.content == .deviceLog || place.pathHas(".logarchive/")
-          || place.nameHasWord("syslog", "oslog", "idevicesyslog"))
-    },
-    PlaceKind(.savedState, fix: "Leave this field out of state restoration.") {
+    PlaceKind(
+      .savedState, at: "in the saved interface state", advice: .fix("Leave this field out of state restoration.")
+    ) {
       $0.pathHas("/saved application state/", ".savedstate/")
     },
     PlaceKind(
-      .webStorage, column: "Web storage",
-      fix: "Use WKWebsiteDataStore.nonPersistent(), or clear the site's data at sign-out."
+      .webStorage, column: "Web storage", at: "in a web view's storage",
+      advice: .fix(
+        "Give the web view WKWebsiteDataStore.nonPersistent(). If the page needs the value after a restart, keep it in the "
+          + "Keychain and hand it over.", atSignOut: "Clear the WKWebsiteDataStore at sign-out.")
     ) { $0.pathHas("/websitedata/", "/cachestorage/") || $0.nameEnds(in: ".localstorage") },
-    PlaceKind(.keyInFile, fix: "The store's key lies in a file of the same app. Keep the key in the Keychain.") {
-      $0.key == .inFile
-    },
     PlaceKind(
-      .encryptedStore, .shields, fix: "The store is encrypted, so it is as safe as its key. Keep that in the Keychain."
+      .keyInFile, at: "in a store whose key lies in a file",
+      advice: .fix(
+        "The store's key lies in a file of the same app. Encrypt it with a new key that only the Keychain holds.",
+        atSignOut: Advice.deleteStore)
+    ) { $0.key == .inFile },
+    PlaceKind(
+      .encryptedStore, .shields, at: "in an encrypted store",
+      advice: .fix(
+        "The store is as safe as its key. Check that the key is random for each install, and that only the Keychain holds it.",
+        atSignOut: Advice.deleteStore)
     ) { $0.key != nil },
-    PlaceKind(.outsideContainer, fix: "Do not hand it to the system or to other apps, where it outlives the app.") {
-      $0.isOutsideApp
-    },
     PlaceKind(
-      .httpCache, column: "URL cache",
-      fix: "Keep this request out of the URL cache: use an ephemeral URLSession, or send Cache-Control: no-store."
+      .outsideContainer, at: "outside the app's container",
+      advice: .fix("Do not hand it to the system or to other apps, where it outlives the app.")
+    ) { $0.isOutsideApp },
+    PlaceKind(
+      .httpCache, column: "URL cache", at: "in the URL cache",
+      advice: .fix(
+        "Use an ephemeral URLSession (in a web view, a non-persistent data store), or have the server send "
+          + "Cache-Control: no-store.", atSignOut: "Empty the cache at sign-out.")
     ) { $0.isInHTTPExchange || $0.name == "cache.db" || $0.pathHas("/fscacheddata/", "/networkcache/") },
     PlaceKind(
       .remnant,
-      fix: "Deleting left the bytes behind. Encrypt the store, or turn on secure deletion and compact it afterwards."
+      advice: .fix(
+        "Deleting left the bytes in the file. Encrypt the store with a key that the Keychain holds, or rewrite it after "
+          + "deleting (in SQLite: secure_delete, VACUUM and a truncating checkpoint).")
     ) { $0.isDeleted },
-    PlaceKind(.unsaltedHash, .shields, fix: "An unsalted hash can be reversed by guessing. Keep it in the Keychain.") {
-      $0.isDigest
-    },
     PlaceKind(
-      .cookie, column: "Cookies", fix: "Use a session cookie, which is not written to disk, or keep it in the Keychain."
+      .unsaltedHash, .shields,
+      advice: .fix(
+        "Guesses can be checked against an unsalted hash. Keep it in the Keychain, or, if it only identifies the user, "
+          + "use a random id.", atSignOut: Advice.delete)
+    ) { $0.isDigest },
+    PlaceKind(
+      .cookie, column: "Cookies", at: "in the cookie store",
+      advice: .fix(
+        "Keep cookies in memory, with an ephemeral URLSession or a non-persistent data store. Keep what must outlast a "
+          + "restart in the Keychain.", atSignOut: "Delete the cookies at sign-out, and end the session on the server.")
     ) { $0.traits.contains(.cookieJar) },
     PlaceKind(
-      .fileName, column: "File names",
-      fix: "Name the file with a random identifier: Data Protection does not hide names."
+      .fileName, column: "File names", at: "in the name of a file or folder",
+      advice: .fix(
+        "Use a random identifier for the name: Data Protection does not hide names.", atSignOut: Advice.delete)
     ) { $0.isInFileName },
     PlaceKind(
-      .userDefaults, column: "UserDefaults",
-      fix: "UserDefaults is a plain file. Keep the value in the Keychain instead."
+      .userDefaults, column: "UserDefaults", at: "in UserDefaults",
+      advice: .fix(
+        "UserDefaults is a plain file. Keep the value in the Keychain, and remove the old key on upgrade.",
+        atSignOut: Advice.delete)
     ) { $0.folder.hasSuffix("/library/preferences") },
     PlaceKind(
       .fileSharing, .exposes, tests: [.fileSharing],
-      fix: "Move it out of Documents, which file sharing exposes, and encrypt it."
+      advice: .also("Move the file out of Documents, which is open to file sharing.")
     ) { $0.isShared },
-    PlaceKind(.appGroup, tests: [.groups], fix: "Share it through a Keychain access group rather than through a file.")
-    {
+    PlaceKind(.appGroup, tests: [.groups]) {
       $0.containerKind == .group
     },
     PlaceKind(
       .classNone, .exposes, tests: [.protectionClass],
-      fix: "Write it with NSFileProtectionComplete, or keep it in the Keychain."
+      advice: .also(
+        "Give the file NSFileProtectionComplete, or UntilFirstUserAuthentication if it is used in the background.")
     ) { $0.hasClassNone },
     PlaceKind(.backedUp, .exposes) { $0.isBackedUp },
   ]

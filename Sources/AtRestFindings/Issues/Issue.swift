@@ -72,8 +72,14 @@ extension Report {
   /// The issues, each with only its findings of one standing.
   package func issues(_ standing: Finding.Standing) -> [Issue] {
     let controls = controlSeeds
+    return issues { $0.standing(controls: controls) == standing }
+  }
+
+  /// The issues, under the same ids, with only some of their findings.
+  package func issues(keeping isWanted: (Finding) -> Bool) -> [Issue] {
+    let controls = controlSeeds
     return issues.compactMap { issue in
-      let findings = issue.findings.filter { $0.standing(controls: controls) == standing }
+      let findings = issue.findings.filter(isWanted)
       return findings.isEmpty
         ? nil : Issue(id: issue.id, shortID: issue.shortID, findings: findings, controls: controls)
     }.worstFirst
@@ -116,9 +122,10 @@ extension Finding {
 }
 
 extension [Finding] {
-  /// A report of release 0.1.0 does not number the detected values, so there each rule counts as one.
+  /// A report of release 0.1.0 does not group the detected values, so there each rule counts as one.
   fileprivate var distinctValues: Int {
-    let unnumbered = filter(\.valueNumbers.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }
-    return Set(unnumbered).count + Set(flatMap(\.valueNumbers)).count
+    let ungrouped = filter(\.valueGroups.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }
+    let groups = Dictionary(flatMap { $0.valueGroups.map { ($0.key, $0.value) } }, uniquingKeysWith: Swift.max)
+    return groups.values.reduce(Set(ungrouped).count, &+)
   }
 }

@@ -3,7 +3,7 @@ import AtRestModel
 /// What sort of thing a finding's value is, in the words of an issue.
 package struct ValueContent: Sendable {
   enum Class: Sendable {
-    case credential, personal, other
+    case credential, card, personal, other
   }
 
   /// For a list: "bearer token".
@@ -36,7 +36,7 @@ package struct ValueContent: Sendable {
       case .pin: Self("the", "PIN", .credential, Self.unlocks)
       case .key: Self("a", "key", .credential, Self.opensData)
       case .token: Self("a", "token", .credential, Self.signsIn)
-      case .card: Self("the", "card number", .personal, Self.pays)
+      case .card: Self("the", "card number", .card, Self.pays)
       case .health: Self("", "health data", .personal, "It discloses the user's health, and cannot be taken back.")
       case .id: Self("an", "account or identity number", .personal, Self.identifies)
       case .email: Self("the", "e-mail address", .personal, Self.identifies)
@@ -53,6 +53,8 @@ package struct ValueContent: Sendable {
       ?? Self("a", "match of '\(rule)'", .other, "It discloses a value that the audit was set up to look for.")
   }
 
+  fileprivate static let rulesOfPlace = Set(Rule.builtIn.filter { $0 != .storedValue && $0 != .otherToken }.map(\.id))
+
   static let byRule: [String: ValueContent] = [
     "private-key": Self("a", "private key", .credential, opensData),
     "jwt": Self("a", "JSON Web Token", .credential, signsIn),
@@ -63,8 +65,8 @@ package struct ValueContent: Sendable {
     "service-token": Self("a", "service's token", .credential, opensService),
     "slack-webhook": Self("a", "Slack webhook", .credential, "Whoever reads it can post to that Slack channel."),
     "url-password": Self("a", "password in a URL", .credential, "Whoever reads it can sign in to that server."),
-    "authorization-header": Self("an", "Authorization header", .credential, signsIn),
-    "card-number": Self("a", "card number", .personal, pays),
+    "authorization-header": Self("an", "authorization token", .credential, signsIn),
+    "card-number": Self("a", "card number", .card, pays),
     "iban": Self("a", "bank account number", .personal, pays),
     "firebase-database": Self("a", "Firebase database's address", .other, "Loose rules would open its data to anyone."),
     "password": Self("a", "password", .credential, reused),
@@ -80,14 +82,15 @@ package struct ValueContent: Sendable {
     "location": Self("a", "location", .personal, "It may show where the user has been."),
     "push-token": Self(
       "a", "push token", .other, "It identifies this install, and is of no use without the server's key."),
-    Rule.otherToken.id: Self("a", "harmless-looking token", .other, "It seems to sign nobody in."),
+    Rule.otherToken.id: Self("a", "token that seems harmless", .other, "It seems to sign nobody in."),
     Rule.keyBesideData.id: Self(
-      "an", "encrypted store's key", .credential, "Whoever copies the app's files can decrypt the store with it."),
-    Rule.snapshot.id: Self("the", "app's screen", .other, "It discloses whatever was on the screen."),
-    Rule.keychainAlways.id: Self("an", "always-readable item", .other, "The passcode does not protect it."),
-    Rule.keychainMigrates.id: Self("a", "migrating item", .other, "It also works on a phone restored from a backup."),
+      "an", "encryption key", .credential, "Whoever copies the app's files can decrypt the store with it."),
+    Rule.snapshot.id: Self("a", "snapshot", .other, "It discloses whatever was on the screen."),
+    Rule.keychainAlways.id: Self("an", "item", .other, "The phone's passcode does not protect it."),
+    Rule.keychainMigrates.id: Self("an", "item", .other, "It also works on a phone that is restored from a backup."),
     Rule.keychainPassword.id: Self("the", "password", .credential, reused),
-    Rule.keychainLeftBehind.id: Self("an", "item", .other, "The phone's next user may find the account still usable."),
+    Rule.keychainLeftBehind.id: Self(
+      "an", "item", .other, "Whoever has the phone next may still get into the account."),
   ]
 }
 
@@ -101,7 +104,11 @@ extension [Finding] {
   /// What is where. The findings are of one issue, worst first.
   var title: String {
     let telling = filter { $0.severity > .info || self[0].severity == .info }.map(\.content)
-    let classes = Set(telling.map(\.class))
+    // These rules are about the place, and say it all.
+    if telling.allSatisfy({ $0.name == telling[0].name }), ValueContent.rulesOfPlace.contains(self[0].rule) {
+      return self[0].title
+    }
+    let classes = Set(telling.map { $0.class == .card ? .personal : $0.class })
     let subject =
       if Set(telling.map(\.name)).count == 1 {
         telling[0].subject.capitalizedFirst + " is"

@@ -6,6 +6,8 @@ public struct Acceptance: Sendable, Hashable {
   public var reason: String
   /// The last day on which it holds, as `YYYY-MM-DD`.
   public var expires: String?
+  /// Whether the finding is no leak at all, rather than a risk.
+  public var isFalseAlarm = false
 
   public init(fingerprint: String, reason: String, expires: String? = nil) {
     self.fingerprint = fingerprint
@@ -25,7 +27,10 @@ extension Report {
     for acceptance in acceptances {
       let matches = indexes[acceptance.fingerprint] ?? []
       let hasExpired = acceptance.expires.map { $0 < today } ?? false
-      for index in matches { findings[index].accepted = hasExpired ? nil : acceptance.reason }
+      for index in matches {
+        findings[index].accepted = hasExpired ? nil : acceptance.reason
+        findings[index].isFalseAlarm = !hasExpired && acceptance.isFalseAlarm
+      }
       // Another shard may have the finding.
       if matches.isEmpty && shard == nil {
         warnings.append("accepted finding \(acceptance.fingerprint) is stale: nothing matches it any more")
@@ -34,6 +39,7 @@ extension Report {
           "accepted finding \(acceptance.fingerprint) expired on \(acceptance.expires ?? ""), and counts again")
       }
     }
+    countFindingsOfSeeds()
     warnings = warnings.withoutRepeats
   }
 }

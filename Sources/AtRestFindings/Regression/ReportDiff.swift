@@ -11,14 +11,15 @@ public struct ReportDiff: Sendable, Hashable {
   public let notSearched: [Finding]
 
   public init(from old: Report, to current: Report) {
+    let old = old.whole
     var marked = current
     marked.compare(withBaseline: old)
     new = marked.findings.filter { $0.baseline == .new }
     unchanged = marked.findings.filter { $0.baseline == .unchanged }
 
-    let stillThere = BaselineMatch(old, with: current) { _, _ in true }.usedEntries
+    let stillThere = BaselineMatch(old, with: current.whole) { _, _ in true }.usedEntries
     let gone = old.findings.indices.filter { !stillThere.contains($0) }.map { old.findings[$0] }
-    let later = LaterRun(current, after: old)
+    let later = LaterRun(current.whole, after: old)
     let byProof = Dictionary(grouping: gone, by: later.lookedFor)
     fixed = byProof[true] ?? []
     notSearched = byProof[false] ?? []
@@ -28,7 +29,7 @@ public struct ReportDiff: Sendable, Hashable {
 extension Report {
   /// Marks each finding as new or unchanged. Only new ones then fail a run.
   public mutating func compare(withBaseline baseline: Report) {
-    let match = BaselineMatch(baseline, with: self) { entry, finding in !finding.isWorse(than: entry) }
+    let match = BaselineMatch(baseline.whole, with: self) { entry, finding in !finding.isWorse(than: entry) }
     for index in findings.indices {
       findings[index].baseline = match.knownFindings.contains(index) ? .unchanged : .new
     }

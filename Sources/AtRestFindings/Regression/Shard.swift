@@ -24,7 +24,12 @@ extension Report {
     self.init()
     let shards = reports.compactMap(\.shard)
     if !shards.isEmpty { try Self.checkCompleteness(of: reports, shards: shards) }
-    for report in reports { add(report) }
+    for report in reports { add(report.whole) }
+    // What only some of them left out is shown.
+    let omissions = reports.map {
+      $0.omitted.map { Omission(minSeverity: $0.minSeverity, skippedRules: $0.skippedRules) }
+    }
+    if Set(omissions).count == 1 { omit(omissions[0]) }
     normalise()
     guard let first = shards.first else { return }
     errors += first.unusedEvidence.filter { message in shards.allSatisfy { $0.unusedEvidence.contains(message) } }

@@ -38,7 +38,7 @@ extension Finding: Codable {
     baseline = saved.baseline
     accepted = saved.accepted
     isFalseAlarm = saved.falseAlarm ?? false
-    valueNumbers = saved.valueNumbers ?? []
+    valueGroups = saved.valueGroups ?? [:]
     causedByTest = saved.causedByTest
     thumbnail = saved.thumbnail
   }
@@ -56,7 +56,7 @@ extension Finding: Codable {
       fileSharing: fileSharing, thirdParty: thirdParty, detail: detail, baseline: baseline, accepted: accepted,
       causedByTest: causedByTest, readableBy: readableBy, fix: fix, references: references, showCommand: showCommand,
       fingerprintVersion: fingerprintVersion, formerFingerprints: formerFingerprints,
-      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, falseAlarm: isFalseAlarm, valueNumbers: valueNumbers
+      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, falseAlarm: isFalseAlarm, valueGroups: valueGroups
     )
   }
 }

@@ -12,6 +12,7 @@ extension Report: Codable {
     inputs = saved.inputs ?? []
     containers = saved.containers?.map(ContainerSummary.init) ?? []
     findings = saved.findings.map(Finding.init)
+    omitted = saved.omitted
     let counts = Dictionary(grouping: findings, by: \.seed).mapValues(\.count)
     seeds = (saved.seeds ?? []).map { SeedSummary($0, findings: counts[$0.name] ?? 0) }
     detectors = saved.detectors
@@ -52,6 +53,7 @@ extension Report: Codable {
         name: $0.name, kind: $0.kind, findings: $0.findings, expected: $0.expected, weakMatches: $0.weakMatches,
         weakMatchTests: $0.weakMatchTests)
     }
+    saved.omitted = omitted
     saved.detectors = detectors
     saved.gaps = gaps.map {
       .init(

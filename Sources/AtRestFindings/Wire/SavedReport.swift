@@ -92,6 +92,7 @@ struct SavedReport: Codable {
   /// Worked out anew from the findings, so it is not read.
   var issues: [Issue]?
   var findings: [SavedFinding]
+  var omitted: Omission?
   var gaps: [Gap]?
   var notes: [String]?
   var warnings: [String]?
@@ -173,5 +174,5 @@ struct SavedFinding: Codable {
   var foldedFingerprints: [String]?
   var thumbnail: String?
   var falseAlarm: Bool?
-  var valueNumbers: [Int]?
+  var valueGroups: [String: Int]?
 }

@@ -23,20 +23,23 @@ package struct SavedJSON: Equatable, Sendable {
   package let content: Content
   /// Where the value starts.
   package let line: Int
+  /// Where it stands in the lines that it was read from, joined by line feeds, in UTF-16 units.
+  package let range: Range<Int>
 
   /// The value of a whole file.
   package static func value(in file: SavedText) throws -> SavedJSON { try value(on: file.nonBlankLines, of: file) }
 
   /// The value that some lines of a file hold. Foundation's errors may quote a secret, so none is passed on.
   package static func value(on lines: [SavedText.Line], of file: SavedText) throws -> SavedJSON {
-    let (json, spellings) = Spelling.separate(lines)
+    let (json, spellings, ends) = Spelling.separate(lines)
     guard let first = spellings.first else { throw AuditError("\(file.name): the file is empty. It should hold JSON.") }
     if let stray = spellings.first(where: \.isStray) {
       throw file.error(line: stray.line, "not JSON. Put text between straight double quotes, on one line.")
     }
     if let decoded = try? Decoded(json) {
       var unread = spellings[...]
-      return try SavedJSON(decoded, spellings: &unread, in: file)
+      var unreadEnds = ends[...]
+      return try SavedJSON(decoded, spellings: &unread, ends: &unreadEnds, in: file)
     }
     // Foundation does not say where it stopped, so the commonest slip is looked for.
     if let next = spellings.first(where: \.lacksSeparator) {
@@ -47,19 +50,21 @@ package struct SavedJSON: Equatable, Sendable {
       line: first.line, "the JSON that starts here lacks a comma, a colon, a quote or a bracket, or more follows it.")
   }
 
-  private init(_ decoded: Decoded, spellings: inout ArraySlice<Spelling>, in file: SavedText) throws {
+  private init(
+    _ decoded: Decoded, spellings: inout ArraySlice<Spelling>, ends: inout ArraySlice<Int>, in file: SavedText
+  ) throws {
     guard let spelling = spellings.popFirst() else { throw AuditError("\(file.name): not JSON.") }
     line = spelling.line
     switch decoded {
     case .scalar(let scalar):
       content = scalar
     case .array(let items):
-      content = .array(try items.map { try SavedJSON($0, spellings: &spellings, in: file) })
+      content = .array(try items.map { try SavedJSON($0, spellings: &spellings, ends: &ends, in: file) })
     case .object(let members):
       content = .object(
         try members.map { key, value in
           spellings = spellings.dropFirst()
-          return Member(key: key, value: try SavedJSON(value, spellings: &spellings, in: file))
+          return Member(key: key, value: try SavedJSON(value, spellings: &spellings, ends: &ends, in: file))
         })
     case .other where spelling.isNumber:
       content = .number(spelling.text)
@@ -68,6 +73,8 @@ package struct SavedJSON: Equatable, Sendable {
     case .tooDeep:
       throw file.error(line: line, "the JSON is nested too deeply. Flatten it.")
     }
+    let end = spelling.opens ? ends.popFirst() : nil
+    range = spelling.range.lowerBound..<(end ?? spelling.range.upperBound)
   }
 }
 
@@ -77,29 +84,33 @@ private struct Spelling {
   private static let word = #"[^\[\]\{\},:#/ \t\n\u00A0]+|/"#
   /// Line ends, comments, a last comma, and the no-break spaces that come with text from a web page.
   private static let filler = #"\n|(?:#|//)[^\n]*|/\*[\s\S]*?\*/|,(?=\s*\z)|\u00A0"#
-  private static let pattern = try! NSRegularExpression(pattern: #"(\#(filler))|\#(string)|[\[\{]|\#(word)"#)
+  private static let pattern = try! NSRegularExpression(pattern: #"(\#(filler))|\#(string)|[\[\{]|([\]\}])|\#(word)"#)
 
   let line: Int
+  let range: Range<Int>
   let text: String
   /// It follows a key or a value, with no comma or colon between them.
   let lacksSeparator: Bool
 
-  /// The lines as strict JSON, and the spellings in it.
-  static func separate(_ lines: [SavedText.Line]) -> (json: String, spellings: [Spelling]) {
+  /// The lines as strict JSON, the spellings in it, and where each list and object ends.
+  static func separate(_ lines: [SavedText.Line]) -> (json: String, spellings: [Spelling], ends: [Int]) {
     let typed = lines.map(\.text).joined(separator: "\n")
     let units = Array(typed.utf16)
     var json = units
     var spellings: [Spelling] = []
+    var ends: [Int] = []
     var lineIndex = 0
     var previousEnd = 0
     for match in pattern.matches(in: typed, range: NSRange(location: 0, length: units.count)) {
       let range = match.range.lowerBound..<match.range.upperBound
-      if match.range(at: 1).location == NSNotFound {
+      if match.range(at: 2).location != NSNotFound {
+        ends.append(range.upperBound)
+      } else if match.range(at: 1).location == NSNotFound {
         let mark = json[previousEnd..<range.lowerBound].last { $0 != 0x20 && $0 != 0x09 }
         let isFirstInside = mark == nil && (spellings.last?.opens ?? true)
         spellings.append(
           Spelling(
-            line: lines[lineIndex].number, text: String(decoding: units[range], as: UTF16.self),
+            line: lines[lineIndex].number, range: range, text: String(decoding: units[range], as: UTF16.self),
             lacksSeparator: !isFirstInside && mark != 0x2C && mark != 0x3A))
         previousEnd = range.upperBound
       } else {
@@ -107,10 +118,10 @@ private struct Spelling {
         json.replaceSubrange(range, with: repeatElement(0x20, count: range.count))
       }
     }
-    return (String(decoding: json, as: UTF16.self), spellings)
+    return (String(decoding: json, as: UTF16.self), spellings, ends)
   }
 
-  private var opens: Bool { text == "[" || text == "{" }
+  var opens: Bool { text == "[" || text == "{" }
   private var isString: Bool { text.utf8.count > 1 && text.utf8.first == 0x22 && text.utf8.last == 0x22 }
   var isNumber: Bool { "-0123456789".contains(text.prefix(1)) && Double(text) != nil }
   var isStray: Bool { !isString && !opens && !["true", "false", "null"].contains(text) && !isNumber }

@@ -10,7 +10,7 @@ final class AppSearch: Sendable {
   private let audit: Audit
   private let scope: AuditScope
   private let patterns: [PathPattern]
-  private let earlierInput: Input?
+  private let earlierInputs: [Input]
   private let workers: WorkerPool
   private let progress: ProgressCounter
   private let scanners: ObjectPool<StoreScanner>
@@ -22,7 +22,7 @@ final class AppSearch: Sendable {
     self.workers = workers
     self.progress = progress
     patterns = audit.exclusions.map { PathPattern($0) }
-    earlierInput = try audit.before.map(scope.open)
+    earlierInputs = try audit.earlierCopies.map(scope.open)
     let context = audit.readContext(workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
     keyboardWords = try KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
@@ -109,8 +109,11 @@ final class AppSearch: Sendable {
 
   /// Lists the files that differ, and searches their earlier versions to tell which findings were there already.
   private func comparedWithEarlierCopy(_ searched: SearchedContainer) -> SearchedContainer {
-    guard let earlierInput, searched.container.kind != .remainder else { return searched }
+    guard searched.container.kind != .remainder, let earlierInput = earlierInput(of: searched.target) else {
+      return searched
+    }
     let copy = EarlierCopy(of: searched.target, in: earlierInput)
+    let deleted = copy.deletedPaths(leaving: searched.listing)
     let stores = searched.stores
     let changesByStore = workers.map(stores.count) { index in
       stores[index].entries.compactMap { entry in copy.change(of: entry).map { (entry.path, $0) } }
@@ -120,11 +123,21 @@ final class AppSearch: Sendable {
     let paths = copy.files.entries.lazy.flatMap { $0.path.lineage }
     var compared = searched
     compared.earlier = SearchedContainer.Earlier(
-      changes: changes, changedStores: Set(changed),
+      changes: changes, deletedPaths: deleted.filter { !searched.isExcluded($0) }, changedStores: Set(changed),
       results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
       paths: Set(paths.map { $0.isEmpty ? "." : $0 }),
-      showsActivity: copy.showsActivity(changes, leaving: searched.listing.files))
+      showsActivity: copy.showsActivity(changes, deleting: deleted))
     return compared
+  }
+
+  /// The earlier input that has the same container. Where ids do not settle it, the order of the inputs does.
+  private func earlierInput(of target: AuditTarget) -> Input? {
+    let container = target.container
+    let position = audit.inputs.firstIndex { target.inputName == $0 || target.inputName.hasPrefix($0 + "/") }
+    let inOrder = earlierInputs.dropFirst(position ?? 0) + earlierInputs
+    let sameKind = inOrder.filter { $0.containers.contains { $0.kind == container.kind } }
+    return sameKind.first { $0.containers.contains { $0.kind == container.kind && $0.id == container.id } }
+      ?? sameKind.first ?? inOrder.first
   }
 }
 

@@ -25,9 +25,15 @@ struct EarlierCopy {
     listsSameFiles = earlier.map { $0.origin == container.origin } ?? !(target.isAlone && sameKind.count == 1)
   }
 
-  func showsActivity(_ changes: [(path: String, kind: FileChange.Kind)], leaving later: FileSet) -> Bool {
-    let removed = files.entries.map(\.path).filter { later[$0] == nil }
-    let paths = listsSameFiles ? changes.map(\.path) + removed : changes.filter { $0.kind == .changed }.map(\.path)
+  /// A file counts only if the later copy would have listed it.
+  func deletedPaths(leaving later: Listing) -> [String] {
+    guard listsSameFiles else { return [] }
+    let unread = Set(later.problems.map { $0.path == "." ? "" : $0.path })
+    return files.entries.map(\.path).filter { later.files[$0] == nil && !$0.lineage.contains(where: unread.contains) }
+  }
+
+  func showsActivity(_ changes: [(path: String, kind: FileChange.Kind)], deleting deleted: [String]) -> Bool {
+    let paths = changes.filter { listsSameFiles || $0.kind == .changed }.map(\.path) + deleted
     // Finder and the system write hidden files.
     return paths.contains { !$0.lastPathPart.hasPrefix(".") }
   }

@@ -8,6 +8,7 @@ struct SearchedContainer: Sendable {
   /// What an earlier copy says.
   struct Earlier {
     var changes: [(path: String, kind: FileChange.Kind)] = []
+    var deletedPaths: [String] = []
     var changedStores: Set<String> = []
     /// What the changed stores held.
     var results: [StoreResult] = []

@@ -21,11 +21,15 @@ public struct Configuration: Sendable {
   package private(set) var defaults: [Default] = []
 
   public init(contentsOfFile path: String) throws {
-    let text = try UserFile(path: path).text()
+    try self.init(UserFile(path: path).text())
+  }
+
+  init(_ text: SavedText) throws {
     let root = try SettingsObject(SavedJSON.value(in: text), in: text, names: ["accept", "exclude", "options"])
     exclusions = try root.strings("exclude")
     accepted = try root.list("accept").map {
-      try Self.acceptance(SettingsObject($0, in: text, names: ["fingerprint", "reason", "expires"]))
+      try Self.acceptance(
+        SettingsObject($0, in: text, names: ["fingerprint", "reason", "expires", "falseAlarm", "issue"]))
     }
     guard let options = try root["options"].map({ try SettingsObject($0, in: text, names: nil) }) else { return }
     defaults = try options.names.map {
@@ -43,12 +47,19 @@ public struct Configuration: Sendable {
       throw object.error(at: "fingerprint", "a fingerprint is 32 hex digits, as the JSON report gives it")
     }
     let expires = try object.string("expires")
-    if let expires {
-      let style = Date.ISO8601FormatStyle().year().month().day()
-      guard (try? style.parse(expires))?.formatted(style) == expires else {
-        throw object.error(at: "expires", "\"expires\" must be a date written as YYYY-MM-DD")
-      }
+    guard expires.map(isDate) ?? true else {
+      throw object.error(at: "expires", "\"expires\" must be a date written as YYYY-MM-DD")
     }
-    return Acceptance(fingerprint: fingerprint, reason: try object.required("reason"), expires: expires)
+    guard let isFalseAlarm = Bool(try object.string("falseAlarm")?.lowercased() ?? "false") else {
+      throw object.error(at: "falseAlarm", "\"falseAlarm\" is true or false")
+    }
+    var acceptance = Acceptance(fingerprint: fingerprint, reason: try object.required("reason"), expires: expires)
+    acceptance.isFalseAlarm = isFalseAlarm
+    return acceptance
+  }
+
+  package static func isDate(_ text: String) -> Bool {
+    let style = Date.ISO8601FormatStyle().year().month().day()
+    return (try? style.parse(text))?.formatted(style) == text
   }
 }

@@ -26,6 +26,7 @@ extension [Leak] {
     var worst = dropFirst().reduce(self[0]) { $1.isWorse(than: $0) ? $1 : $0 }
     guard count > 1 else { return worst }
     worst.copies = reduce(0) { $0 + $1.copies }
+    worst.secrets = Set(flatMap(\.secrets))
     worst.identity.former = flatMap(\.identity.former)
     worst.otherPaths = Set(flatMap { [$0.path] + $0.otherPaths }).subtracting([worst.path]).sorted()
     if contains(where: { $0.causedByTest == true }) { worst.causedByTest = true }

@@ -15,6 +15,7 @@ extension [Sighting] {
         folded[original].copies += remnant.copies - remaining
         guard let example = different.keys.min() else { continue }
         remnant.copies = remaining
+        remnant.secrets = different
         if different[remnant.stored?.match ?? ""] == nil { remnant.stored = StoredText(example) }
       }
       let others = folded[live.endIndex...]
@@ -24,8 +25,10 @@ extension [Sighting] {
         continue
       }
       let copies = folded[index].copies + remnant.copies
+      let secrets = folded[index].secrets.merging(remnant.secrets, uniquingKeysWith: +)
       if remnant.namedSteps > folded[index].namedSteps { folded[index] = remnant }
       folded[index].copies = copies
+      folded[index].secrets = secrets
     }
     return folded
   }

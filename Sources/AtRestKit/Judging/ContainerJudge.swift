@@ -31,6 +31,7 @@ final class ContainerJudge {
     let distinct = LinkedBodies(in: searched).folding(found.leaks)
     var judged = JudgedContainer(summary: Unmasked(summary), leaks: distinct, gaps: gaps, seeds: weakMatches)
     judged.changes = searched.earlier?.changes.map { (InputText($0.path), $0.kind) } ?? []
+    judged.deletedPaths = searched.earlier?.deletedPaths.map(InputText.init) ?? []
     judged.exclusions = searched.excluded.map { entry, pattern in
       (
         InputText(entry.path), InputText(pattern),

@@ -23,6 +23,8 @@ struct Leak: Sendable {
   var copies: Int
 
   let stored: Unmasked<StoredText>?
+  /// The distinct values that a detector matched.
+  var secrets: Set<InputText>
   /// Whether the value is no secret, but something for the tester to follow up.
   let isLead: Bool
   let exposure: Unmasked<Exposure>
@@ -53,6 +55,7 @@ struct JudgedContainer: Sendable {
   var leaks: [Leak] = []
   var gaps: [Gap] = []
   var changes: [(path: InputText, kind: FileChange.Kind)] = []
+  var deletedPaths: [InputText] = []
   var exclusions: [(path: InputText, pattern: InputText, tests: [String])] = []
   /// The seeds that have weak matches here.
   var seeds: [SeedSummary] = []

@@ -120,7 +120,8 @@ final class LeakJudge {
       severity: severity, exposureRank: exposure.rank, rank: sighting.rank, path: InputText(result.path),
       trail: Unmasked(sighting.trail), storedIn: sighting.storedIn.map(Unmasked.init), isDeleted: sighting.isDeleted,
       isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
-      isLead: sighting.detector?.category == .lead, exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
+      secrets: Set(sighting.secrets.keys.map(InputText.init)), isLead: sighting.detector?.category == .lead,
+      exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
       detail: detail(of: sighting).map(InputText.init),
       causedByTest: searched.earlier.map { $0.changedStores.contains(result.path) || !$0.paths.contains(result.path) })
   }

@@ -10,6 +10,7 @@ extension Report {
     let container = masker.shown(judged.summary)
     containers = judged.isListed ? [container] : []
     findings = judged.leaks.map { Finding($0, in: container, masker: masker) }
+    groupValues(of: judged.leaks)
     gaps = judged.gaps.map { judged in
       let place = judged.trail.map { ", at \(masker.shown($0).location)" } ?? ""
       var gap = Gap(
@@ -19,6 +20,7 @@ extension Report {
       return gap
     }
     changes = judged.changes.map { FileChange(container: container.id, path: masker.shown($0.path), change: $0.kind) }
+    deletedFiles = judged.deletedPaths.map { DeletedFile(container: container.id, path: masker.shown($0)) }
     exclusions = judged.exclusions.map { path, pattern, tests in
       var exclusion = Exclusion(container: container.id, path: masker.shown(path), pattern: masker.shown(pattern))
       exclusion.tests = tests
@@ -26,6 +28,19 @@ extension Report {
     }
     seeds = judged.seeds
     notes = judged.notes.map(masker.shown(message:))
+  }
+
+  /// The groups are numbered in the order of their findings' fingerprints, which says nothing about the values.
+  private mutating func groupValues(of leaks: [Leak]) {
+    let order = leaks.indices.sorted { leaks[$0].identity.current < leaks[$1].identity.current }
+    var holders: [InputText: [Int]] = [:]
+    for (rank, index) in order.enumerated() {
+      for secret in leaks[index].secrets { holders[secret, default: []].append(rank) }
+    }
+    let groups = Dictionary(holders.values.map { ($0, 1) }, uniquingKeysWith: +)
+    for (number, group) in zip(1..., groups.sorted { $0.key.lexicographicallyPrecedes($1.key) }) {
+      for rank in group.key { findings[order[rank]].valueGroups[String(number)] = group.value }
+    }
   }
 }
 

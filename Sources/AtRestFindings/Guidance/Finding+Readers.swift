@@ -1,0 +1,58 @@
+import AtRestModel
+
+extension Finding {
+  /// Who can read the value, in a sentence.
+  public var readableBy: String {
+    var readers = readers
+    if readers.count > 1 { readers[readers.count - 1] = "and " + readers[readers.count - 1] }
+    return "\(condition) \(readers.joined(separator: readers.count > 2 ? "; " : ", "))."
+  }
+
+  private var condition: String {
+    if concerns.contains(.weakMatch) { return "If it is the value at all, readable" }
+    if concerns.contains(.keyInFile) { return "With the store's key, which is in one of the app's files, readable" }
+    if concerns.contains(.encryptedStore) { return "With the store's key, readable" }
+    if concerns.contains(.unsaltedHash) { return "Only its hash is stored. That is readable" }
+    return state == .deleted ? "Deleted, but recoverable" : "Readable"
+  }
+
+  private var readers: [String] {
+    if concerns.contains(.appBundle) { return ["by anyone who gets a copy of the app"] }
+    if concerns.contains(.deviceLog) {
+      return ["by any paired computer", "by whoever is sent the device's diagnostics"]
+    }
+    if concerns.contains(.memoryDump) && containerKind?.belongsToApp == false {
+      return ["by someone who can debug the app while it runs"]
+    }
+    let backups =
+      concerns.contains(.keychain)
+      ? "by anyone with an encrypted backup and its password" : "by anyone who can open a backup of the phone"
+    let readers = [
+      backup.status == .included ? backups : nil,
+      fileSharing == true ? "by anyone with the unlocked phone or a paired computer, through file sharing" : nil,
+      concerns.contains(.appGroup) ? "by the developer's apps and extensions in the same app group" : nil,
+      concerns.contains(.pasteboard) ? "by any app that the user pastes into" : nil,
+      concerns.contains(.snapshot) ? "by anyone who opens the app switcher" : nil,
+      concerns.contains(.keyboardCache) ? "by anyone who types on the phone and sees it suggested" : nil,
+      thirdParty.map { "by \($0), whom it is sent to" },
+      "by someone who gets past the app sandbox with a jailbreak or a forensic tool\(whenOnDevice)",
+      backup.status == .unknown ? "perhaps \(backups)" : nil,
+    ]
+    return readers.compactMap { $0 }
+  }
+
+  private var whenOnDevice: String {
+    if concerns.contains(.fileName) { return " (no protection class hides a name)" }
+    let isKnown = protection.class != .unknown
+    let time: String? =
+      switch isKnown ? protection.class : protection.expected ?? .unknown {
+      case .unprotected: "even without the passcode"
+      case .completeUntilFirstUserAuthentication:
+        "even while the phone is locked, once it has been unlocked since starting"
+      case .completeUnlessOpen: "only while the phone is unlocked or the file is open"
+      case .complete: "only while the phone is unlocked"
+      case .unknown: nil
+      }
+    return time.map { isKnown ? " (\($0))" : " (probably \($0))" } ?? ""
+  }
+}

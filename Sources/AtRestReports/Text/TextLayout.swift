@@ -1,0 +1,68 @@
+import AtRestModel
+
+/// Lays text out in a terminal's columns and colours. It makes all text safe to print.
+struct TextLayout {
+  enum Style: String {
+    case plain = ""
+    case bold = "1"
+    case dim = "2"
+    case red = "31"
+    case green = "32"
+    case yellow = "33"
+    case cyan = "36"
+    case boldRed = "1;31"
+  }
+
+  typealias Piece = (text: String, style: Style)
+
+  let width: Int
+  private let usesColour: Bool
+  /// In a file or a pipe a long path stays whole, so that it can be searched for.
+  private let breaksWords: Bool
+
+  init(_ options: RenderOptions) {
+    width = min(max(options.width ?? 100, 30), 120)
+    usesColour = options.colour
+    breaksWords = options.width != nil
+  }
+
+  /// Wrapped text, with a label in the margin of its first line. A label that is too long has a line to itself.
+  func lines(_ piece: Piece, label: Piece = ("", .plain), margin: Int, hanging: String = "") -> [String] {
+    let blank = "".padded(to: margin)
+    let room = width - margin
+    var body = piece.text.printable.wrapped(to: room, hanging: hanging)
+    if breaksWords { body = body.flatMap { $0.broken(every: room) } }
+    let lines = body.map { styled($0, piece.style) }
+    let name = label.text.printable
+    guard name.isEmpty || name.columns < margin else {
+      return [styled(name.elided(to: width), label.style)] + lines.map { blank + $0 }
+    }
+    return [styled(name, label.style) + "".padded(to: margin - name.columns) + lines[0]]
+      + lines.dropFirst().map { blank + $0 }
+  }
+
+  /// Adds text at the right edge of the last line, or of a line of its own if there is no room.
+  func lines(_ lines: [String], endingWith piece: Piece, margin: Int) -> [String] {
+    guard let last = lines.last, !piece.text.isEmpty else { return lines }
+    let text = piece.text.printable
+    let gap = width - last.replacing(/\e\[[0-9;]*m/, with: "").columns - text.columns
+    guard gap >= 2 else { return lines + self.lines(piece, margin: margin) }
+    return lines.dropLast() + [last + "".padded(to: gap) + styled(text, piece.style)]
+  }
+
+  func styled(_ text: String, _ style: Style) -> String {
+    usesColour && style != .plain && !text.isEmpty ? "\u{1B}[\(style.rawValue)m\(text)\u{1B}[0m" : text
+  }
+}
+
+extension Severity {
+  var style: TextLayout.Style {
+    switch self {
+    case .critical: .boldRed
+    case .high: .red
+    case .medium: .yellow
+    case .low: .cyan
+    case .info: .dim
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import AtRestFindings
+import AtRestModel
+
+/// The report for a terminal: the issues, worst first, and then what qualifies them.
+struct TextReport {
+  private static let labelWidth = 15
+  /// The other formats have more.
+  private static let mostListed = 10
+
+  private let report: Report
+  private let options: RenderOptions
+  private let layout: TextLayout
+  private let main: String?
+
+  init(_ report: Report, _ options: RenderOptions) {
+    self.report = report
+    self.options = options
+    layout = TextLayout(options)
+    main = report.mainContainer?.id
+  }
+
+  var text: String {
+    let open = report.issues(.open)
+    let (serious, minor) = (open.filter { $0.severity > .info }, open.filter { $0.severity == .info })
+    let known = serious.filter { $0.findings.allSatisfy { $0.baseline == .unchanged } }
+    let current = serious.filter { $0.findings.contains { $0.baseline != .unchanged } }
+    let aside = [
+      ("Known", known), ("Worth a look", minor), ("Accepted", report.issues(.accepted)),
+      ("False alarms", report.issues(.falseAlarm)),
+    ]
+    var sections = [header] + current.map { block($0) }
+    if options.listsPlaces {
+      sections += (aside.flatMap(\.1) + report.issues(.control)).map { block($0) }
+    } else {
+      sections.append(aside.flatMap(brief))
+    }
+    return Self.joined(sections + [apps, seeds + caveats, footer(serious, minor: minor)])
+  }
+
+  /// The new and the fixed findings between two reports, of which this is the later.
+  func text(of diff: ReportDiff) -> String {
+    func line(_ finding: Finding) -> String {
+      "\(finding.subject): \(finding.path.qualified(by: finding.container, unless: main))"
+        + (finding.location.isEmpty ? "" : " › \(finding.location)")
+    }
+    let unknown = diff.notSearched.map(line)
+    let unsought = diff.notSearched.map(\.subject).withoutRepeats.joined(separator: ", ")
+    let tally =
+      "\(diff.new.count.grouped) new, \(diff.fixed.count.grouped) fixed, \(diff.unchanged.count.grouped) unchanged"
+      + (unsought.isEmpty ? "" : ", \(unknown.count.grouped) unknown (not searched for: \(unsought))")
+    let new = Set(diff.new.map { [$0.input, $0.containerRoot, $0.container, $0.fingerprint] })
+    let issues = report.issues { new.contains([$0.input, $0.containerRoot, $0.container, $0.fingerprint]) }
+    return Self.joined(
+      issues.map { block($0) } + [
+        labelled("fixed", diff.fixed.map(line), margin: IssueText.margin, style: .green),
+        labelled("unknown", unknown, margin: IssueText.margin, style: .yellow), layout.lines((tally, .bold), margin: 0),
+      ])
+  }
+
+  private static func joined(_ sections: [[String]]) -> String {
+    sections.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
+  }
+
+  private var header: [String] {
+    let name = report.title ?? report.mainContainer?.appName
+    let time = options.seconds.map { ", \(max(0.1, ($0 * 10).rounded() / 10)) s" } ?? ""
+    let title = layout.lines((name.map { "\($0) (\(report.subject))" } ?? report.subject, .bold), margin: 0)
+    let formats = Dictionary(report.containers.flatMap(\.formats), uniquingKeysWith: &+)
+      .sorted { ($1.value, $0.key) < ($0.value, $1.key) }.map { "\($0.key) (\($0.value.grouped))" }
+    return layout.lines(title, endingWith: (report.volume + time, .plain), margin: 0)
+      + (formats.isEmpty ? [] : layout.lines(("Decoded \(formats.joined(separator: ", "))", .dim), margin: 0))
+  }
+
+  private func block(_ issue: Report.Issue) -> [String] {
+    IssueText(issue: issue, layout: layout, main: main).lines(listingPlaces: options.listsPlaces)
+  }
+
+  private func brief(_ label: String, _ issues: [Report.Issue]) -> [String] {
+    let lines = issues.prefix(Self.mostListed).enumerated().flatMap { index, issue in
+      IssueText(issue: issue, layout: layout, main: main).briefLines(
+        label: index == 0 ? label : "", margin: Self.labelWidth)
+    }
+    let more = issues.count - Self.mostListed
+    return lines + (more > 0 ? labelled("", ["and \(more.grouped) more"], style: .plain) : [])
+  }
+
+  private var apps: [String] {
+    guard report.isBatch else { return [] }
+    let lines = TextTable(report.appTable.map { $0.map(\.printable) }, rightAligned: Set(1...7)).lines
+    return options.width == nil ? lines : lines.flatMap { $0.broken(every: layout.width) }
+  }
+
+  private var seeds: [String] {
+    guard !report.containers.isEmpty else { return [] }
+    let controls = report.seeds.filter { $0.expected && $0.findings > 0 }
+      .map { "\($0.name), in \($0.findings.counting("place"))" }
+    let absent = report.seeds.filter { $0.findings == 0 }
+    let isProved = absent.allSatisfy { report.doubt(aboutAbsenceOf: $0) == nil }
+    let listed = options.listsPlaces ? absent[...] : absent.prefix(4 * Self.mostListed)
+    let more = absent.count > listed.count ? " and \((absent.count - listed.count).grouped) more" : ""
+    let names = absent.isEmpty ? [] : [listed.map(\.name).joined(separator: ", ") + more]
+    return labelled("Control found", controls, style: .green)
+      + labelled("Not found", names, style: isProved ? .green : .yellow)
+  }
+
+  private var caveats: [String] {
+    let styles: [String: TextLayout.Style] = ["Not done": .red, "Not searched": .yellow]
+    return report.caveats(limit: Self.mostListed).flatMap {
+      labelled($0.title, $0.items, style: styles[$0.title] ?? .plain)
+    }
+  }
+
+  /// "2 issues in 20 places: 1 critical, 1 high".
+  private func footer(_ issues: [Report.Issue], minor: [Report.Issue]) -> [String] {
+    let places = issues.flatMap(\.findings).reduce(0) { $0 + $1.placeCount }
+    let severities = issues.grouped(by: \.severity).map { "\($0.count.grouped) \($0[0].severity.rawValue)" }
+    let hasBaseline = issues.contains { $0.worst.baseline != nil }
+    let parts = [
+      issues.isEmpty
+        ? "No issues"
+        : "\(issues.count.counting("issue")) in \(places.counting("place")): \(severities.joined(separator: ", "))",
+      hasBaseline ? "\(issues.count { $0.findings.contains(where: \.isNew) }.grouped) new" : nil,
+      minor.isEmpty ? nil : "\(minor.count.grouped) worth a look",
+      report.gaps.isEmpty ? nil : report.gaps.count.counting("gap"),
+      report.errors.isEmpty ? nil : "the audit was not completed",
+    ]
+    let hint = options.listsPlaces || (issues.isEmpty && minor.isEmpty) ? "" : " (--places lists them)"
+    return layout.lines((parts.compactMap { $0 }.joined(separator: "; ") + hint, .bold), margin: 0)
+  }
+
+  private func labelled(_ label: String, _ items: [String], margin: Int = labelWidth, style: TextLayout.Style)
+    -> [String]
+  {
+    items.enumerated().flatMap { index, item in
+      layout.lines((item, .plain), label: (index == 0 ? label : "", style), margin: margin, hanging: "  ")
+    }
+  }
+}
+
+extension ReportDiff {
+  /// `report` is the later of the two.
+  package func text(in report: Report, options: RenderOptions) -> String { TextReport(report, options).text(of: self) }
+
+  package var json: JSON { .of(["new": new, "fixed": fixed, "unchanged": unchanged, "notSearched": notSearched]) }
+}
