@@ -23,17 +23,18 @@ import Testing
 
   @Test func aFolderOfInputsGivesATableByApp() throws {
     let lines = try Run("scan", fleet.path, "--seed", seed).output.split(separator: "\n")
-    let rows = lines.filter { $0.hasPrefix("com.example.app") }.map {
+    let rows = lines.drop { !$0.hasPrefix("App ") }.dropFirst().prefix { $0.hasPrefix("com.example.app") }.map {
       $0.split(separator: " ").prefix(4).joined(separator: " ")
     }
-    #expect(rows.count == 12 && rows[0] == "com.example.app0 1 - 1" && rows[11] == "com.example.app9 1 - -")
+    #expect(rows.first == "com.example.app0 - 1 -")
+    #expect(lines.contains("and \(12 - rows.count) more without issues or gaps"))
   }
 
   @Test func oneBadInputInAListDoesNotStopTheRest() throws {
     let list = try scratch.write(
       "list", "# inputs\r\n\(fleet["2"])\r\n\(fleet["typo"])\r\n\r\n\"\(fleet["0.zip"])\"\r\n".bytes)
     let run = try Run("scan", "--inputs", list, "--seed", seed)
-    #expect(run.status == 2 && run.errors.contains("typo") && run.output.contains("2 findings"))
+    #expect(run.status == 2 && run.errors.contains("typo") && run.output.contains("2 issues"))
   }
 
   @Test func shardsUnderGNUParallelMergeIntoTheWholeRun() throws {

@@ -50,7 +50,7 @@ import Testing
     #expect(
       configured.status == 0 && configured.output.contains(#""accepted": "agreed""#)
         && configured.output.contains("tmp/junk"))
-    #expect(try run("scan app --config ci/atrest.json --format text").output.contains("2 accepted"))
+    #expect(try run("scan app --config ci/atrest.json --format text").output.contains("No issues; 2 accepted"))
 
     try folder.write(".atrest.json", #"{"options": {"fail-on": "critical"}}"#.bytes)
     #expect(try ["", "--no-config"].map { try run("scan app --seeds ci/seeds.env \($0)").status } == [0, 1])
@@ -75,7 +75,7 @@ import Testing
   @Test func usersOwnDetectorsRunTheirExamplesFirst() throws {
     let detector = #"[{"id": "acme", "anchors": ["ACME-"], "pattern": "ACME-\\d{8}", "examples": ["ACME-00000001"]}]"#
     try folder.write("d.json", detector.bytes)
-    #expect(try run("scan app --detectors d.json").output.contains("HIGH       acme   1 place"))
+    #expect(try run("scan app --detectors d.json").output.contains("HIGH      A match of 'acme' is in"))
     #expect(try run("rules --detectors d.json").output.contains("acme"))
     try folder.write("d.json", detector.replacing("00000001", with: "1").bytes)
     #expect(

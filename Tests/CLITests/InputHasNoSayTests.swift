@@ -35,7 +35,7 @@ import Testing
   @Test(arguments: [". --config .atrest.json", "../other"]) func isObeyedIfNamedOrOutside(arguments: String) throws {
     let run = try scan(arguments, after: "cd app")
     #expect(run.status == 0 && !run.errors.contains("lies in an input"))
-    #expect(try folder.read("notes.txt").contains("not found"))
+    #expect(try folder.read("notes.txt").contains("Not found"))
   }
 }
 

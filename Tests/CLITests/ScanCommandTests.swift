@@ -25,8 +25,8 @@ import Testing
 
   @Test func theTextReportIsMaskedAndPlainOffATerminal() throws {
     let run = try Run("scan", sampleContainer, "--seeds", sampleSeeds)
-    #expect(run.output.contains("CRITICAL   password   2 places"))
-    #expect(run.output.contains("not found  recovery-phrase"))
+    #expect(run.output.contains("CRITICAL  The password is in UserDefaults"))
+    #expect(run.output.contains("Not found      recovery-phrase"))
     #expect(!run.output.contains(samplePassword) && !run.output.contains("\u{1B}"))
     #expect(try Run("scan", sampleContainer, "--seeds", sampleSeeds, "--reveal").output.contains(samplePassword))
   }
@@ -42,7 +42,7 @@ import Testing
 
   @Test func readsSeedsFromStandardInput() throws {
     let run = try Run("scan", sampleContainer, "--seeds", "-", input: "export PASSWORD='\(samplePassword)'\r\n")
-    #expect(run.output.contains("CRITICAL   PASSWORD"))
+    #expect(run.output.contains(" PASSWORD      session › PLSession.secret"))
   }
 
   @Test(arguments: [

@@ -14,19 +14,17 @@ struct IssueText {
 
   func lines(listingPlaces: Bool) -> [String] {
     let label: TextLayout.Piece = (issue.severity.rawValue.uppercased(), issue.severity.style)
-    let title = layout.lines((issue.title, .bold), label: label, margin: Self.margin)
     let file = layout.lines((files, .plain), margin: Self.margin)
-    return layout.lines(title, endingWith: (issue.shortID, .dim), margin: Self.margin)
+    return layout.heading((issue.title, .bold), label: label, id: issue.shortID, margin: Self.margin)
       + layout.lines(file, endingWith: (exposure(of: issue.worst), .dim), margin: Self.margin)
       + (listingPlaces ? issue.findings.flatMap(place) : parts) + layout.lines((issue.fix, .dim), margin: Self.margin)
   }
 
   /// For an issue that asks for no action now.
   func briefLines(label: String, margin: Int) -> [String] {
-    let reason = issue.worst.accepted.map { " (\($0))" } ?? ""
-    let lines = layout.lines(
-      ("\(issue.title): \(files)\(reason)", .plain), label: (label, .dim), margin: margin, hanging: "  ")
-    return layout.lines(lines, endingWith: (issue.shortID, .dim), margin: margin + 2)
+    let remarks = [files, issue.worst.accepted].compactMap { $0 }
+    return layout.heading((issue.title, .plain), label: (label, .plain), id: issue.shortID, margin: margin)
+      + remarks.flatMap { layout.lines(($0, .dim), margin: margin + 2) }
   }
 
   private var files: String {

@@ -27,9 +27,11 @@ struct TextLayout {
   }
 
   /// Wrapped text, with a label in the margin of its first line. A label that is too long has a line to itself.
-  func lines(_ piece: Piece, label: Piece = ("", .plain), margin: Int, hanging: String = "") -> [String] {
+  func lines(_ piece: Piece, label: Piece = ("", .plain), margin: Int, hanging: String = "", sparing spared: Int = 0)
+    -> [String]
+  {
     let blank = "".padded(to: margin)
-    let room = width - margin
+    let room = max(1, width - margin - spared)
     var body = piece.text.printable.wrapped(to: room, hanging: hanging)
     if breaksWords { body = body.flatMap { $0.broken(every: room) } }
     let lines = body.map { styled($0, piece.style) }
@@ -39,6 +41,12 @@ struct TextLayout {
     }
     return [styled(name, label.style) + "".padded(to: margin - name.columns) + lines[0]]
       + lines.dropFirst().map { blank + $0 }
+  }
+
+  /// Wrapped text with a label before it, and an id at the right edge of its first line.
+  func heading(_ piece: Piece, label: Piece, id: String, margin: Int) -> [String] {
+    let title = lines(piece, label: label, margin: margin, sparing: id.count + 2)
+    return lines([title[0]], endingWith: (id, .dim), margin: margin) + title.dropFirst()
   }
 
   /// Adds text at the right edge of the last line, or of a line of its own if there is no room.

@@ -21,11 +21,13 @@ struct TextReport {
 
   var text: String {
     let open = report.issues(.open)
-    let (serious, minor) = (open.filter { $0.severity > .info }, open.filter { $0.severity == .info })
+    let serious = open.filter { $0.severity > .info }
+    let minor = open.filter { $0.severity == .info }
     let known = serious.filter { $0.findings.allSatisfy { $0.baseline == .unchanged } }
     let current = serious.filter { $0.findings.contains { $0.baseline != .unchanged } }
+    let accepted = report.issues(.accepted)
     let aside = [
-      ("Known", known), ("Worth a look", minor), ("Accepted", report.issues(.accepted)),
+      ("Known", known), ("Worth a look", minor), ("Accepted", accepted),
       ("False alarms", report.issues(.falseAlarm)),
     ]
     var sections = [header] + current.map { block($0) }
@@ -34,7 +36,11 @@ struct TextReport {
     } else {
       sections.append(aside.flatMap(brief))
     }
-    return Self.joined(sections + [apps, seeds + caveats, footer(serious, minor: minor)])
+    return Self.joined(
+      sections + [
+        report.isBatch ? AppTable(report, issues: serious).lines(in: layout) : [], seeds + caveats,
+        footer(serious, minor: minor, accepted: accepted.count),
+      ])
   }
 
   /// The new and the fixed findings between two reports, of which this is the later.
@@ -84,12 +90,6 @@ struct TextReport {
     return lines + (more > 0 ? labelled("", ["and \(more.grouped) more"], style: .plain) : [])
   }
 
-  private var apps: [String] {
-    guard report.isBatch else { return [] }
-    let lines = TextTable(report.appTable.map { $0.map(\.printable) }, rightAligned: Set(1...7)).lines
-    return options.width == nil ? lines : lines.flatMap { $0.broken(every: layout.width) }
-  }
-
   private var seeds: [String] {
     guard !report.containers.isEmpty else { return [] }
     let controls = report.seeds.filter { $0.expected && $0.findings > 0 }
@@ -111,9 +111,10 @@ struct TextReport {
   }
 
   /// "2 issues in 20 places: 1 critical, 1 high".
-  private func footer(_ issues: [Report.Issue], minor: [Report.Issue]) -> [String] {
+  private func footer(_ issues: [Report.Issue], minor: [Report.Issue], accepted: Int) -> [String] {
     let places = issues.flatMap(\.findings).reduce(0) { $0 + $1.placeCount }
     let severities = issues.grouped(by: \.severity).map { "\($0.count.grouped) \($0[0].severity.rawValue)" }
+    let omitted = report.omitted?.findings.count ?? 0
     let hasBaseline = issues.contains { $0.worst.baseline != nil }
     let parts = [
       issues.isEmpty
@@ -121,6 +122,8 @@ struct TextReport {
         : "\(issues.count.counting("issue")) in \(places.counting("place")): \(severities.joined(separator: ", "))",
       hasBaseline ? "\(issues.count { $0.findings.contains(where: \.isNew) }.grouped) new" : nil,
       minor.isEmpty ? nil : "\(minor.count.grouped) worth a look",
+      accepted == 0 ? nil : "\(accepted.grouped) accepted",
+      omitted == 0 ? nil : "\(omitted.counting("finding")) left out",
       report.gaps.isEmpty ? nil : report.gaps.count.counting("gap"),
       report.errors.isEmpty ? nil : "the audit was not completed",
     ]
