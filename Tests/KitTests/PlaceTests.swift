@@ -4,7 +4,8 @@ import Testing
 
 @Suite struct PlaceTests {
   @Test(arguments: [
-    ("Library/Caches/Logs/app 2026.txt", Concern.log, "before it is logged"), ("Documents/debug.log", .log, "before it is logged"),
+    ("Library/Caches/Logs/app 2026.txt", Concern.log, "before it is logged"),
+    ("Documents/debug.log", .log, "before it is logged"),
     ("Library/Keyboard/en-dynamic.lm/dynamic-lexicon.dat", .keyboardCache, "autocorrectionType"),
     ("Library/Caches/com.apple.Pasteboard/a1/b2", .pasteboard, "localOnly"),
     ("Library/Saved Application State/x.savedState/data.data", .savedState, "state restoration"),
@@ -34,7 +35,7 @@ import Testing
     #expect(Set(finding.concerns) == [.log, .deviceLog])
     #expect(report.checklist.filter { $0.status == .fail }.map(\.title) == ["Data in logs"])
     #expect(finding.backup.status == .excluded && finding.protection.expected == nil)
-    #expect(finding.fix.hasPrefix("before it is logged") && finding.readableBy.contains("paired computer"))
+    #expect(finding.fix.hasPrefix("Do not log") && finding.readableBy.contains("paired computer"))
     #expect(report.notes == [])
 
     let inApp = try #require(audit([metadataName: metadata(appID), "Documents/syslog": log]).findings.first)
