@@ -48,10 +48,13 @@ struct JUnitReport {
     let exclusions = report.exclusionSummaries.map {
       Case(group: "audit", name: $0, outcome: .skipped, message: "excluded")
     }
+    let omitted = report.omitted?.summary.map {
+      [Case(group: "audit", name: $0, outcome: .skipped, message: "left out")]
+    }
     let audit = Case(
       group: "audit", name: "the audit is done as asked", outcome: report.errors.isEmpty ? nil : .error,
       message: report.errors.first ?? "", lines: report.errors)
-    cases = findings + gaps + seeds + exclusions + [audit]
+    cases = findings + gaps + seeds + exclusions + (omitted ?? []) + [audit]
   }
 
   var text: String {

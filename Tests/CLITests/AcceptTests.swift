@@ -33,6 +33,24 @@ struct AcceptTests {
     #expect(try run(scan).output.contains("1 issue in 1 place"))
   }
 
+  @Test(arguments: [("2999-01-01", "2999-01-01"), ("2020-01-01", nil)])
+  func acceptingAgainKeepsCommentsAndAnExpiryToCome(written: String, kept: String?) throws {
+    let entry =
+      #"{"fingerprint": "\#(report.findings[0].fingerprint)", /* ask Ops */ "reason": "a", "expires": "\#(written)"}"#
+    try folder.write(".atrest.json", #"{"accept": \#(entry)}"#.bytes)
+    _ = try run("$ATREST accept r.json \(id) --reason b")
+    let accepted = try Configuration(contentsOfFile: folder[".atrest.json"]).accepted
+    #expect(accepted.map(\.reason) == ["b", "b"] && accepted.map(\.expires) == [nil, kept])
+    #expect(try folder.read(".atrest.json").contains("/* ask Ops */"))
+  }
+
+  @Test func aDiffSaysWhatWasLeftOutAndHonoursALowerThreshold() throws {
+    _ = try run(
+      "\(scan) --min-severity critical -o high.json; $ATREST scan app --seed other=Nothing-here-1 -o clean.json")
+    #expect(try run("$ATREST diff clean.json high.json").output.contains("left out  2 findings below critical"))
+    #expect(try run("$ATREST diff clean.json high.json --fail-on low").status == 1)
+  }
+
   private static let other = #"{"fingerprint": "0123456789abcdef0123456789abcdef", "reason": "a ] b"}"#
 
   @Test(arguments: [

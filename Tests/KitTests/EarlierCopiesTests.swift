@@ -28,4 +28,20 @@ struct EarlierCopiesTests {
     let report = try audit.run()
     #expect(report.changes.isEmpty && report.deletedFiles.isEmpty && report.findings.count == 2)
   }
+
+  @Test func aDeletedFilesNameShowsNoSecretOfTheEarlierCopy() throws {
+    let token = "Zq81mXv04LpTn7RcWb2Ke9Hd"
+    let folder = try TemporaryFolder([
+      "old/Documents/s.json": #"{"access_token": "\#(token)"}"#.bytes, "old/Documents/\(token).dat": [1],
+      "new/Documents/a": [1],
+    ])
+    let report = try audit(path: folder["new"]) { $0.before = folder["old"] }
+    #expect(report.deletedFiles.map(\.path) == ["Documents/s.json", "Documents/‹token›.dat"])
+  }
+
+  @Test func aCopyOfSomethingElseIsNoWitness() throws {
+    let folder = try TemporaryFolder(["group.com.example/Library/a": [1], "new/Documents/a": [1], "new/Library/b": [1]])
+    let report = try audit(path: folder["new"]) { $0.before = folder["group.com.example"] }
+    #expect(report.checklist[0].status == .notAssessed && report.deletedFiles.isEmpty)
+  }
 }

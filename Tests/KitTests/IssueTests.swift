@@ -27,6 +27,7 @@ struct IssueTests {
     let json = #"{"all": [\#(rows)], "now": {"refresh_token": "\#(tokens[0])"}}"#
     let report = try audit(["Documents/a.json": json.bytes], seeds: [])
     #expect(report.findings.count == 2 && report.issues.map(\.values) == [3])
+    #expect(report.issues.map(\.title) == ["More than one token is in an unencrypted file"])
     let saved = ReportFormat.json.render(report)
     #expect(!tokens.contains(where: saved.contains))
     #expect(try JSONDecoder().decode(Report.self, from: Data(saved.utf8)).issues == report.issues)
@@ -39,6 +40,11 @@ struct IssueTests {
     }
     #expect(try issues().map(\.findings.count) == [2])
     #expect(try issues().map(\.id) == issues().map(\.id))
+  }
+
+  @Test func aRotatedLogIsOneStore() throws {
+    let logs = ["app.log", "app.1.log", "app.2.log"].map { ("Library/Logs/\($0)", secret.bytes) }
+    #expect(try audit(Dictionary(uniqueKeysWithValues: logs)).issues.map(\.paths.count) == [3])
   }
 
   @Test func twoInstallsHaveIssuesOfTheirOwn() throws {
@@ -58,11 +64,12 @@ struct IssueTests {
 
   @Test(arguments: [
     ([Concern.appGroup], Seed.Kind.other, "sqlite", "If the app must keep it, encrypt the database", "access group"),
-    ([.appGroup], .token, "json", "A Keychain access group shares it", "encrypt"),
+    ([.appGroup], .token, "json", "through an access group", "encrypt"),
     ([.cookie], .token, "cookies", "Keep cookies in memory", "session cookie"),
-    ([.signedOut, .httpCache], .token, "sqlite", "Empty the cache at sign-out. Use an ephemeral", "Keychain"),
+    ([.signedOut, .httpCache], .token, "sqlite", "no-store. Empty the cache at sign-out.", "Keychain"),
     ([.signedOut, .keychain], .token, "keychain", "Delete the item at sign-out", "Nothing to fix"),
     ([.signedOut, .keyboardCache], .name, "text", "autocorrectionType", "sign-out"),
+    ([.userDefaults], .card, "plist", "Store neither", "Keychain"),
     ([.log], .token, "text", "Mask it", "Logger"),
     ([.fileSharing], .card, "json", "last four digits. Move the file out of Documents", "Keychain"),
   ])

@@ -23,4 +23,11 @@ extension Arguments {
     }
     return Omission(minSeverity: self[.minSeverity].flatMap(Severity.init) ?? .info, skippedRules: rules.withoutRepeats)
   }
+
+  /// A run must not pass for want of a finding that `--fail-on` asks about.
+  func listingWhatFails(_ omission: Omission?) -> Omission? {
+    guard var omission, has(.failOn) else { return omission }
+    omission.minSeverity = min(omission.minSeverity, failOn)
+    return omission
+  }
 }

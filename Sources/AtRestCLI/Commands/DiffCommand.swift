@@ -18,6 +18,7 @@ private func runDiff(_ arguments: Arguments) throws -> Int32 {
   guard old.shard?.number == current.shard?.number, old.shard?.count == current.shard?.count else {
     throw AuditError("the reports are not of the same shard; merge each set with 'atrest report' first")
   }
+  current.omit(arguments.listingWhatFails(current.omitted))
   let diff = ReportDiff(from: old, to: current)
   var options = RenderOptions()
   options.colour = output.path == nil && Console.usesColour

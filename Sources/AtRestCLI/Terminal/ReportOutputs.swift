@@ -84,12 +84,7 @@ final class ReportOutputs {
     var accepted = arguments.configuration?.accepted ?? []
     for (index, reason) in Console.masked(accepted.map(\.reason)).enumerated() { accepted[index].reason = reason }
     report.apply(accepted, today: Configuration.today)
-    var omission = omission ?? plain.omitted
-    // A run must not fail, or pass, on a finding that it does not show.
-    if let least = omission?.minSeverity, arguments.has(.failOn) {
-      omission?.minSeverity = min(least, arguments.failOn)
-    }
-    report.omit(omission)
+    report.omit(arguments.listingWhatFails(omission ?? plain.omitted))
     return report
   }
 }

@@ -3,6 +3,9 @@ import AtRestModel
 extension Finding {
   private static let serversKey = "This key belongs on your server. Revoke it, and have the server make those calls."
 
+  private static let fixForCard =
+    "Store neither a card's number nor its security code. Keep the payment provider's token and the last four digits."
+
   /// For rules whose fix is the same wherever they are found.
   private static let fixByRule = [
     Rule.keyBesideData.id: "Encryption protects nothing while its key is in a file. Keep the key in the Keychain.",
@@ -25,12 +28,17 @@ extension Finding {
       case nil: break
       }
     }
-    let (fix, atSignOut) = main ?? (fixForOwnStore, PlaceKind.Advice.delete)
-    let movesToKeychain = main == nil ? content.class == .credential : concerns.contains(.userDefaults)
-    if movesToKeychain && concerns.contains(.appGroup) {
-      additions.insert("A Keychain access group shares it with the app's extensions.", at: 0)
+    var (fix, atSignOut) = main ?? (fixForOwnStore, PlaceKind.Advice.delete)
+    let isAppsChoice = main == nil || concerns.contains(.userDefaults) || concerns.contains(.unsaltedHash)
+    if content.class == .card && isAppsChoice && state == .live {
+      fix = Self.fixForCard
+    } else if concerns.contains(.appGroup)
+      && (main == nil ? content.class == .credential : concerns.contains(.userDefaults))
+    {
+      additions.insert("The app's extensions can read a Keychain item through an access group.", at: 0)
     }
-    let sentences = [concerns.contains(.signedOut) ? atSignOut : nil, fix].compactMap { $0 } + additions
+    if !concerns.contains(.signedOut) { atSignOut = nil }
+    let sentences = [fix, atSignOut].compactMap { $0 } + additions
     return sentences.isEmpty ? "Nothing to fix: this is where it belongs." : sentences.joined(separator: " ")
   }
 
@@ -38,9 +46,9 @@ extension Finding {
   private var fixForOwnStore: String {
     switch content.class {
     case .credential:
-      "Keep it in the Keychain, not in a \(isInDatabase ? "database" : "file"), and erase the old copy on upgrade."
+      "Keep credentials in the Keychain (a revocable token rather than a password), and erase this copy on upgrade."
     case .card:
-      "Do not store the card's number. Keep the payment provider's token and the last four digits."
+      Self.fixForCard
     case .personal where isInDatabase, .other where isInDatabase:
       "If the app must keep it, encrypt the database (SQLCipher, or the store's own encryption) with a key that the "
         + "Keychain holds."

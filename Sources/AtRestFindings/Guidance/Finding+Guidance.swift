@@ -38,7 +38,7 @@ extension Finding {
     if concerns.contains(.weakMatch) { return "perhaps \(place)" }
     // A cache drops entries by itself, and its fix is the same for those.
     if state == .deleted && !concerns.contains(.httpCache) { return "deleted, but still \(place)" }
-    return concerns.contains(.signedOut) ? "still \(place) after sign-out" : place
+    return concerns.contains(.signedOut) ? "still \(place)" : place
   }
 
   var placeKinds: [PlaceKind] { PlaceKind.all.filter { concerns.contains($0.concern) } }

@@ -34,7 +34,7 @@ extension Finding {
       concerns.contains(.pasteboard) ? "by any app that the user pastes into" : nil,
       concerns.contains(.snapshot) ? "by anyone who opens the app switcher" : nil,
       concerns.contains(.keyboardCache) ? "by anyone who types on the phone and sees it suggested" : nil,
-      thirdParty.map { "by \($0), whom it is sent to" },
+      thirdParty.map { "probably by \($0), for whom it is stored" },
       "by someone who gets past the app sandbox with a jailbreak or a forensic tool\(whenOnDevice)",
       backup.status == .unknown ? "perhaps \(backups)" : nil,
     ]

@@ -169,8 +169,8 @@ package struct PlaceKind: Sendable {
     PlaceKind(
       .unsaltedHash, .shields,
       advice: .fix(
-        "Guesses can be checked against an unsalted hash. Keep it in the Keychain, or, if it only identifies the user, "
-          + "use a random id.", atSignOut: Advice.delete)
+        "An unsalted hash can be guessed offline. Check a password or PIN on the server, and identify a user by a "
+          + "random id.", atSignOut: Advice.delete)
     ) { $0.isDigest },
     PlaceKind(
       .cookie, column: "Cookies", at: "in the cookie store",
@@ -186,7 +186,8 @@ package struct PlaceKind: Sendable {
     PlaceKind(
       .userDefaults, column: "UserDefaults", at: "in UserDefaults",
       advice: .fix(
-        "UserDefaults is a plain file. Keep the value in the Keychain, and remove the old key on upgrade.",
+        "UserDefaults is a plain file. Keep credentials in the Keychain (a revocable token rather than a password), "
+          + "and other private data in an encrypted file.",
         atSignOut: Advice.delete)
     ) { $0.folder.hasSuffix("/library/preferences") },
     PlaceKind(

@@ -40,7 +40,9 @@ extension Report {
     /// Such as "The password is in UserDefaults".
     public var title: String { counted.title }
     /// What someone who reads the values can do with them.
-    public var impact: String { worst.content.impact }
+    public var impact: String {
+      worst.concerns.contains(.appBundle) ? "Anyone who downloads the app can use it." : worst.content.impact
+    }
     public var fix: String { worst.fix }
     public var container: String { worst.container }
     /// The file of its worst finding.
@@ -117,14 +119,18 @@ extension Finding {
       return (parts[..<index] + ["Cache.db"]).joined(separator: "/")
     }
     let end = parts.firstIndex(where: Self.storeFolders.contains).map { $0 + 1 } ?? parts.count
-    return parts[..<end].joined(separator: "/").withoutVolatileParts
+    let store = parts[..<end].joined(separator: "/").withoutVolatileParts
+    // Logs are rotated by number.
+    return concerns.contains(.log) ? store.filter { !$0.isNumber && $0 != "." } : store
   }
 }
 
 extension [Finding] {
   /// A report of release 0.1.0 does not group the detected values, so there each rule counts as one.
-  fileprivate var distinctValues: Int {
-    let ungrouped = filter(\.valueGroups.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }
+  var distinctValues: Int {
+    let valued = filter { !$0.isAboutPlace || !$0.valueGroups.isEmpty }
+    guard !valued.isEmpty else { return count }
+    let ungrouped = valued.filter(\.valueGroups.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }
     let groups = Dictionary(flatMap { $0.valueGroups.map { ($0.key, $0.value) } }, uniquingKeysWith: Swift.max)
     return groups.values.reduce(Set(ungrouped).count, &+)
   }

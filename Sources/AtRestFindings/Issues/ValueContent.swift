@@ -53,7 +53,7 @@ package struct ValueContent: Sendable {
       ?? Self("a", "match of '\(rule)'", .other, "It discloses a value that the audit was set up to look for.")
   }
 
-  fileprivate static let rulesOfPlace = Set(Rule.builtIn.filter { $0 != .storedValue && $0 != .otherToken }.map(\.id))
+  fileprivate static let securityCode = Self("a", "card's security code", .card, pays)
 
   static let byRule: [String: ValueContent] = [
     "private-key": Self("a", "private key", .credential, opensData),
@@ -96,27 +96,41 @@ package struct ValueContent: Sendable {
 
 extension Finding {
   package var content: ValueContent {
-    seed.map { ValueContent(seed: $0, kind: kind ?? .other) } ?? ValueContent(rule: rule)
+    let isCode = kind == .pin || rule == "pin"
+    let words = isCode ? (seed ?? trail.last?.at ?? "").identifierWords : []
+    if words.contains(where: ["cvv", "cvc", "cvv2", "cvc2", "csc"].contains) { return .securityCode }
+    return seed.map { ValueContent(seed: $0, kind: kind ?? .other) } ?? ValueContent(rule: rule)
   }
+
+  /// Whether its rule is about a keychain item or a file, rather than about a value in it.
+  var isAboutPlace: Bool { Rule.builtIn.contains { $0.id == rule && $0 != .storedValue && $0 != .otherToken } }
 }
 
 extension [Finding] {
   /// What is where. The findings are of one issue, worst first.
   var title: String {
-    let telling = filter { $0.severity > .info || self[0].severity == .info }.map(\.content)
-    // These rules are about the place, and say it all.
-    if telling.allSatisfy({ $0.name == telling[0].name }), ValueContent.rulesOfPlace.contains(self[0].rule) {
-      return self[0].title
+    let worst = self[0]
+    let telling = filter { $0.severity > .info || worst.severity == .info }
+    let isOfOneSort = Set(telling.map(\.content.name)).count == 1
+    if isOfOneSort && worst.isAboutPlace { return worst.title }
+    let isLeft = worst.concerns.contains(.signedOut) && worst.state == .live
+    let sentence = "\(isOfOneSort ? telling.subjectOfOneSort : telling.subjectOfSeveralSorts) \(worst.whereabouts)"
+    return isLeft ? "After sign-out, \(sentence)" : sentence.capitalizedFirst
+  }
+
+  private var subjectOfOneSort: String {
+    let content = self[0].content
+    let isCountable = content.subject != content.name && !content.subject.hasPrefix("the ")
+    return isCountable && distinctValues > 1 ? "more than one \(content.name) is" : "\(content.subject) is"
+  }
+
+  private var subjectOfSeveralSorts: String {
+    let classes = Set(map(\.content.class))
+    switch (classes.contains(.credential), classes.contains(.personal) || classes.contains(.card)) {
+    case (true, true): return "credentials and personal data are"
+    case (true, false): return "credentials are"
+    case (false, true): return "personal data is"
+    case (false, false): return "several values are"
     }
-    let classes = Set(telling.map { $0.class == .card ? .personal : $0.class })
-    let subject =
-      if Set(telling.map(\.name)).count == 1 {
-        telling[0].subject.capitalizedFirst + " is"
-      } else if classes.contains(.credential) {
-        classes.contains(.personal) ? "Credentials and personal data are" : "Credentials are"
-      } else {
-        classes.contains(.personal) ? "Personal data is" : "Several values are"
-      }
-    return "\(subject) \(self[0].whereabouts)"
   }
 }

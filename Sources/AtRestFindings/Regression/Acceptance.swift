@@ -35,8 +35,9 @@ extension Report {
       if matches.isEmpty && shard == nil {
         warnings.append("accepted finding \(acceptance.fingerprint) is stale: nothing matches it any more")
       } else if hasExpired && !matches.isEmpty {
-        warnings.append(
-          "accepted finding \(acceptance.fingerprint) expired on \(acceptance.expires ?? ""), and counts again")
+        let isKnown = matches.allSatisfy { findings[$0].baseline == .unchanged }
+        let outcome = isKnown ? "but the baseline has it" : "and counts again"
+        warnings.append("accepted finding \(acceptance.fingerprint) expired on \(acceptance.expires ?? ""), \(outcome)")
       }
     }
     countFindingsOfSeeds()

@@ -125,6 +125,7 @@ final class AppSearch: Sendable {
     compared.earlier = SearchedContainer.Earlier(
       changes: changes, deletedPaths: deleted.filter { !searched.isExcluded($0) }, changedStores: Set(changed),
       results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
+      deletedResults: search(deleted.compactMap { copy.files.store(at: $0) }, items: [], of: searched.target),
       paths: Set(paths.map { $0.isEmpty ? "." : $0 }),
       showsActivity: copy.showsActivity(changes, deleting: deleted))
     return compared

@@ -8,7 +8,7 @@ struct EarlierCopy {
   /// Empty if the container did not exist yet.
   let files: FileSet
   let keychainItems: [KeychainItem]
-  /// False if only one of the two is a backup, or if this is a copy of another app. Then either may lack any file.
+  /// False if only one of the two is a backup, or if this is a copy of something else. Then either may lack any file.
   private let listsSameFiles: Bool
 
   init(of target: AuditTarget, in input: Input) {
@@ -22,7 +22,8 @@ struct EarlierCopy {
       ?? (target.isAlone && isUnnamed && sameKind.count == 1 ? sameKind.first : nil)
     files = earlier?.list().files ?? FileSet([])
     keychainItems = earlier?.keychain?.items ?? []
-    listsSameFiles = earlier.map { $0.origin == container.origin } ?? !(target.isAlone && sameKind.count == 1)
+    let isNew = sameKind.count > (target.isAlone ? 1 : 0)
+    listsSameFiles = earlier.map { $0.origin == container.origin } ?? isNew
   }
 
   /// A file counts only if the later copy would have listed it.

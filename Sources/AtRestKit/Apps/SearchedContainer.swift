@@ -12,6 +12,8 @@ struct SearchedContainer: Sendable {
     var changedStores: Set<String> = []
     /// What the changed stores held.
     var results: [StoreResult] = []
+    /// What the deleted stores held, which their names may repeat.
+    var deletedResults: [StoreResult] = []
     /// Its files and folders.
     var paths: Set<String> = []
     /// Whether the two copies differ in a way that only using the app explains.

@@ -10,7 +10,7 @@ package struct ConfigurationEditor {
 
   private let original: [UInt8]
   private let file: SavedText
-  private var entries: [(fingerprint: String, text: String)] = []
+  private var entries: [(acceptance: Acceptance, issue: String)] = []
 
   /// Without bytes, it makes a new file.
   package init(_ bytes: [UInt8], name: String) throws {
@@ -19,14 +19,9 @@ package struct ConfigurationEditor {
     file = saved.nonBlankLines.isEmpty ? try SavedText(Array("{}".utf8), name: name) : saved
   }
 
-  /// `issue` is a title, for whoever reads the file. An entry with the same fingerprint is replaced.
+  /// `issue` is a title, for whoever reads the file. An entry with the same fingerprint is updated.
   package mutating func add(_ acceptance: Acceptance, issue: String) {
-    let members: [(key: String, value: JSON?)] = [
-      ("fingerprint", acceptance.fingerprint.json), ("issue", issue.json), ("reason", acceptance.reason.json),
-      ("falseAlarm", acceptance.isFalseAlarm ? .bool(true) : nil), ("expires", acceptance.expires?.json),
-    ]
-    let entry = JSON.object(members.compactMap { key, value in value.map { (key, $0) } })
-    entries.append((acceptance.fingerprint, entry.line))
+    entries.append((acceptance, issue))
   }
 
   /// The whole file, with the line ends and the encoding that it had.
@@ -47,28 +42,51 @@ package struct ConfigurationEditor {
 
   /// New text goes right after an opening bracket, where no comment or comma of the user's is in the way.
   private func edits() throws -> [Edit] {
-    let known = try Configuration(file).accepted.map(\.fingerprint)
+    let known = try Configuration(file).accepted
     let root = try SavedJSON.value(on: file.lines, of: file)
-    guard case .object(let members) = root.content else { return [] }
-    let added = unique.filter { !known.contains($0.fingerprint) }.map(\.text)
-    guard let list = members.first(where: { $0.key == "accept" })?.value else {
-      return [(root.inside, "\n  \"accept\": \(Self.list(of: added))\(members.isEmpty ? "\n" : ",")")]
+    // Two installs of one app have the same fingerprints.
+    let unique = entries.grouped(by: \.acceptance.fingerprint).map { $0[0] }
+    let knownFingerprints = Set(known.map(\.fingerprint))
+    let added = unique.filter { !knownFingerprints.contains($0.acceptance.fingerprint) }.map(Self.text)
+    guard let list = root.members["accept"] else {
+      return [(root.inside, "\n  \"accept\": \(Self.list(of: added))\(root.members.isEmpty ? "\n" : ",")")]
     }
-    let replacements = Dictionary(uniqueKeysWithValues: unique)
-    guard case .array(let items) = list.content else {
-      // It is null, or one entry without a list around it.
-      let written = String(decoding: Array(file.text.utf16)[list.range], as: UTF16.self)
-      return [(list.range, Self.list(of: added + known.map { replacements[$0] ?? written }))]
+    if list.content == .null { return [(list.range, Self.list(of: added))] }
+
+    var items = [list]
+    var edits: [Edit] = []
+    if case .array(let elements) = list.content {
+      items = elements
+      if !added.isEmpty { edits = [(list.inside, Self.lines(of: added) + (items.isEmpty ? "\n  " : ","))] }
+    } else if !added.isEmpty {
+      let (start, end) = (list.range.lowerBound, list.range.upperBound)
+      edits = [(start..<start, "[\(Self.lines(of: added)),\n    "), (end..<end, "\n  ]")]
     }
-    let replaced: [Edit] = zip(items, known).compactMap { item, fingerprint in
-      replacements[fingerprint].map { (item.range, $0) }
+    let newer = Dictionary(uniqueKeysWithValues: unique.map { ($0.acceptance.fingerprint, $0.acceptance) })
+    for (item, old) in zip(items, known) {
+      if let new = newer[old.fingerprint] { edits += Self.edits(of: item, from: old, to: new) }
     }
-    guard !added.isEmpty else { return replaced }
-    return replaced + [(list.inside, Self.lines(of: added) + (items.isEmpty ? "\n  " : ","))]
+    return edits
   }
 
-  /// Two installs of one app have the same fingerprints.
-  private var unique: [(fingerprint: String, text: String)] { entries.grouped(by: \.fingerprint).map { $0[0] } }
+  /// An expiry that has not passed stays, unless there is a new one.
+  private static func edits(of entry: SavedJSON, from old: Acceptance, to new: Acceptance) -> [Edit] {
+    let expires = new.expires ?? old.expires.flatMap { $0 < Configuration.today ? nil : $0 }
+    var changes = [("reason", new.reason.json)]
+    if new.isFalseAlarm != old.isFalseAlarm { changes.append(("falseAlarm", new.isFalseAlarm.json)) }
+    if expires != old.expires { changes.append(("expires", expires.json)) }
+    return changes.map { key, value in
+      entry.members[key].map { ($0.range, value.line) } ?? (entry.inside, "\"\(key)\": \(value.line), ")
+    }
+  }
+
+  private static func text(of acceptance: Acceptance, issue: String) -> String {
+    let members: [(key: String, value: JSON?)] = [
+      ("fingerprint", acceptance.fingerprint.json), ("issue", issue.json), ("reason", acceptance.reason.json),
+      ("falseAlarm", acceptance.isFalseAlarm ? .bool(true) : nil), ("expires", acceptance.expires?.json),
+    ]
+    return JSON.object(members.compactMap { key, value in value.map { (key, $0) } }).line
+  }
 
   private static func lines(of entries: [String]) -> String { entries.map { "\n    " + $0 }.joined(separator: ",") }
   private static func list(of entries: [String]) -> String { "[\(lines(of: entries))\n  ]" }
@@ -76,4 +94,9 @@ package struct ConfigurationEditor {
 
 extension SavedJSON {
   fileprivate var inside: Range<Int> { range.lowerBound + 1..<range.lowerBound + 1 }
+
+  fileprivate var members: [String: SavedJSON] {
+    guard case .object(let members) = content else { return [:] }
+    return Dictionary(members.map { ($0.key, $0.value) }) { first, _ in first }
+  }
 }

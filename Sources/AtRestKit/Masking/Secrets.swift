@@ -15,7 +15,8 @@ struct Secrets: Sendable {
   init() {}
 
   init(in containers: [SearchedContainer], detectors: [Detector]) {
-    for result in containers.flatMap({ $0.results + ($0.earlier?.results ?? []) }) {
+    let earlier = containers.compactMap(\.earlier).flatMap { $0.results + $0.deletedResults }
+    for result in containers.flatMap(\.results) + earlier {
       for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
         add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
       }

@@ -8,9 +8,9 @@ struct IssueText {
   private static let mostRevealed = 3
 
   let issue: Report.Issue
+  /// After its container, where that needs saying.
+  let path: String
   let layout: TextLayout
-  /// The container whose paths need no qualifying.
-  let main: String?
 
   func lines(listingPlaces: Bool) -> [String] {
     let label: TextLayout.Piece = (issue.severity.rawValue.uppercased(), issue.severity.style)
@@ -29,7 +29,7 @@ struct IssueText {
 
   private var files: String {
     let others = issue.paths.count - 1
-    return issue.path.qualified(by: issue.container, unless: main)
+    return path
       + (others > 0 ? " and \(others.counting("more file"))" : "")
   }
 
@@ -61,7 +61,7 @@ struct IssueText {
     let isOnePlace = part.findings.count == 1 && part.values == 1
     var text = isOnePlace ? first.placeInFile.printable.elided(to: room) : summary(of: part)
     if part.findings.count == 1 && !isOnePlace {
-      text += ", in \(first.placeInFile.printable.elided(to: max(20, room - text.columns - 5)))"
+      text += ", such as in \(first.placeInFile.printable.elided(to: max(20, room - text.columns - 13)))"
     }
     var lines = layout.lines((text, .plain), label: (indented(part.name), .plain), margin: column)
     lines = layout.lines(lines, endingWith: marks(of: part.findings), margin: column)
@@ -75,11 +75,13 @@ struct IssueText {
   private func summary(of part: Report.Issue.Part) -> String {
     let values = part.values.counting("value")
     guard part.findings.count > 1 else { return values }
+    let count = part.findings.reduce(0) { $0 + $1.placeCount }
     let requests = part.findings.compactMap(\.request)
-    let isAllRequests = requests.count == part.findings.count && Set(requests).count > 1
-    let places = part.findings.reduce(0) { $0 + $1.placeCount }
-    return
-      "\(values), in \(isAllRequests && places == requests.count ? Set(requests).count.counting("request") : places.counting("place"))"
+    let isAllRequests = requests.count == count && Set(requests).count > 1
+    let places = isAllRequests ? Set(requests).count.counting("request") : count.counting("place")
+    // A report of release 0.1.0 does not tell detected values apart.
+    let isCounted = part.findings.allSatisfy { $0.seed != nil || !$0.valueGroups.isEmpty }
+    return isCounted ? "\(values), in \(places)" : places
   }
 
   private func marks(of findings: [Finding]) -> TextLayout.Piece {

@@ -11,12 +11,16 @@ struct TextReport {
   private let options: RenderOptions
   private let layout: TextLayout
   private let main: String?
+  /// Of the containers that are there more than once.
+  private let repeatedIDs: Set<String>
 
   init(_ report: Report, _ options: RenderOptions) {
     self.report = report
     self.options = options
     layout = TextLayout(options)
     main = report.mainContainer?.id
+    repeatedIDs = Set(
+      report.containers.filter(\.kind.belongsToApp).grouped(by: \.id).filter { $0.count > 1 }.map { $0[0].id })
   }
 
   var text: String {
@@ -59,7 +63,9 @@ struct TextReport {
     return Self.joined(
       issues.map { block($0) } + [
         labelled("fixed", diff.fixed.map(line), margin: IssueText.margin, style: .green),
-        labelled("unknown", unknown, margin: IssueText.margin, style: .yellow), layout.lines((tally, .bold), margin: 0),
+        labelled("unknown", unknown, margin: IssueText.margin, style: .yellow),
+        labelled("left out", report.omitted?.summary.map { [$0] } ?? [], margin: IssueText.margin, style: .plain),
+        layout.lines((tally, .bold), margin: 0),
       ])
   }
 
@@ -77,13 +83,19 @@ struct TextReport {
       + (formats.isEmpty ? [] : layout.lines(("Decoded \(formats.joined(separator: ", "))", .dim), margin: 0))
   }
 
+  private func text(of issue: Report.Issue) -> IssueText {
+    let place = [issue.worst.input, issue.worst.containerRoot].filter { !$0.isEmpty }.joined(separator: "/")
+    let container = repeatedIDs.contains(issue.container) ? place : issue.container
+    return IssueText(issue: issue, path: issue.path.qualified(by: container, unless: main), layout: layout)
+  }
+
   private func block(_ issue: Report.Issue) -> [String] {
-    IssueText(issue: issue, layout: layout, main: main).lines(listingPlaces: options.listsPlaces)
+    text(of: issue).lines(listingPlaces: options.listsPlaces)
   }
 
   private func brief(_ label: String, _ issues: [Report.Issue]) -> [String] {
     let lines = issues.prefix(Self.mostListed).enumerated().flatMap { index, issue in
-      IssueText(issue: issue, layout: layout, main: main).briefLines(
+      text(of: issue).briefLines(
         label: index == 0 ? label : "", margin: Self.labelWidth)
     }
     let more = issues.count - Self.mostListed
@@ -94,7 +106,8 @@ struct TextReport {
     guard !report.containers.isEmpty else { return [] }
     let controls = report.seeds.filter { $0.expected && $0.findings > 0 }
       .map { "\($0.name), in \($0.findings.counting("place"))" }
-    let absent = report.seeds.filter { $0.findings == 0 }
+    let dismissed = Set(report.allFindings.filter(\.isFalseAlarm).map(\.seed))
+    let absent = report.seeds.filter { $0.findings == 0 && !dismissed.contains($0.name) }
     let isProved = absent.allSatisfy { report.doubt(aboutAbsenceOf: $0) == nil }
     let listed = options.listsPlaces ? absent[...] : absent.prefix(4 * Self.mostListed)
     let more = absent.count > listed.count ? " and \((absent.count - listed.count).grouped) more" : ""
