@@ -52,6 +52,8 @@ public struct Report: Sendable, Hashable {
 /// An input, or a piece of evidence, as it was when it was audited.
 public struct HashedInput: Sendable, Hashable, Codable {
   public var path: String
+  /// The folder's name, where `path` ends in `.` or `..` and so does not show it.
+  public var name: String?
   public var sha256: String
 
   package init(path: String, sha256: String) {

@@ -61,6 +61,8 @@ public struct Audit: Sendable {
   public var reveals = false
   /// Whether a short seed inside a longer word or in binary data is a finding rather than a count.
   public var listsWeakMatches = false
+  /// Whether the report has the SHA-256 of each input and piece of evidence, which reads them all a second time.
+  public var hashesInputs = false
   /// How many threads to use.
   public var jobs = ProcessInfo.processInfo.activeProcessorCount
   public var limits = Limits()
