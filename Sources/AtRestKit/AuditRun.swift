@@ -56,7 +56,9 @@ final class AuditRun: Sendable {
     if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
     outcome.warnings.insert(
       contentsOf: (audit.warnings + scope.evidence.flatMap(\.warnings)).map(InputText.init), at: 0)
-    var report = masked(outcome)
+    let hashes = InputHashes(of: audit, workers: workers)
+    outcome.warnings += hashes.warnings
+    var report = masked(outcome, hashes: hashes)
     try audit.cancellation.check()
     report.normalise()
     // Another shard may have them, so the merge checks.
@@ -64,7 +66,7 @@ final class AuditRun: Sendable {
     return report
   }
 
-  private func masked(_ outcome: Outcome) -> Report {
+  private func masked(_ outcome: Outcome, hashes: InputHashes) -> Report {
     let secrets = audit.reveals ? SecretIndex() : outcome.secrets.forMasking(seeds: audit.seeds)
     let maskers = ObjectPool { [matcher, audit] in Masker(matcher: matcher, secrets: secrets, reveals: audit.reveals) }
     var report = Report()
@@ -77,6 +79,7 @@ final class AuditRun: Sendable {
     }
     maskers.withObject { masker in
       let unused = (outcome.containerCount > 0 ? scope.unusedEvidence : []).map { masker.shown(message: InputText($0)) }
+      report.inputs = hashes.shown(by: masker)
       report.shard = audit.shard
       report.shard?.containersInAll = outcome.containerCount
       report.shard?.unusedEvidence = unused

@@ -25,6 +25,9 @@ final class ContainerJudge {
       files: max(0, listing.files.entries.count - searched.excluded.count),
       bytes: max(0, searched.excluded.reduce(listing.byteCount) { $0 &- $1.entry.size }))
     summary.app = searched.target.grouping.app(of: container)
+    let label = searched.evidence.appLabel
+    summary.appName = label.name
+    summary.appVersion = label.version
     for format in searched.results.compactMap(\.summary.format) { summary.formats[format.id, default: 0] += 1 }
     summary.coverage = Coverage.of(searched, exposures: found.exposures, audit: audit)
 

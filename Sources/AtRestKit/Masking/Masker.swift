@@ -59,6 +59,8 @@ final class Masker {
     var summary = summary.content
     summary.id = shown(id: summary.id)
     summary.app = shown(id: summary.app)
+    summary.appName = summary.appName.map { shown($0) }
+    summary.appVersion = summary.appVersion.map { shown($0) }
     summary.input = shown(summary.input)
     summary.root = shown(summary.root)
     return summary

@@ -71,11 +71,15 @@ final class Backup: Sendable {
   func containers() -> [Container] {
     let folders = children.filter { $0.isFolder && BackupDomain.isName($0.name) }.map(\.name)
     let domains = Set((manifest?.domains ?? []) + folders).sorted()
+    let apps = BackupApps(children)
     let containers = domains.map { domain in
       let identity = BackupDomain(domain)
-      return Container(id: identity.id, kind: identity.kind, root: path.appendingPath(domain), origin: .backup) { log in
-        try self.tree(of: domain, log: log)
+      var container = Container(id: identity.id, kind: identity.kind, root: path.appendingPath(domain), origin: .backup)
+      {
+        try self.tree(of: domain, log: $0)
       }
+      container.appLabel = { apps[identity.id] }
+      return container
     }
     let problems = problems
     var ownFiles = Container(id: folder.name, kind: .folder, root: path) { log in

@@ -8,6 +8,7 @@ package struct AppBundle: Sendable {
   ]
 
   package var id: String
+  var label: AppLabel
   /// Whether `Documents` is open to a paired computer or the Files app.
   package var sharesDocuments: Bool
   /// The class that new files get unless the code names another.
@@ -25,6 +26,7 @@ package struct AppBundle: Sendable {
       .filter { $0.name.hasSuffix(".appex") }.compactMap(Component.init)
     let entitlements = ([app] + extensions).compactMap(\.entitlements)
     id = app.id
+    label = AppLabel(info: app.info)
     sharesDocuments = Self.sharingKeys.contains(where: app.isEnabled)
     defaultProtection = app.entitlements?.defaultProtection
     appGroups = Set(entitlements.flatMap(\.appGroups)).sorted()

@@ -37,6 +37,8 @@ package struct Container: Sendable {
   var standsForDamagedInput = false
   /// For a container that holds the installed app.
   var bundleFolder: Node?
+  /// What the backup or the export that it is in says of its app.
+  var appLabel: @Sendable () -> AppLabel? = { nil }
   let content: Content
 
   package var keychain: KeychainGroup? {

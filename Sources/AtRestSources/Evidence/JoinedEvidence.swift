@@ -8,11 +8,14 @@ package struct JoinedEvidence: Sendable {
   package let bundle: AppBundle?
   /// The container's domain in each backup that was given.
   private var backups: [Listing] = []
+  /// The container itself, and those domains.
+  private var copies: [Container]
   private var listed: [String: FileFacts] = [:]
 
   /// `isAlone` says that the input has no other container of this kind, so evidence that names none must mean this one.
   package init(container: Container, listing: Listing, isAlone: Bool, evidence: [Evidence], bundles: BundleIndex) {
     self.listing = listing
+    copies = [container]
     let kind = container.kind == .folder && isAlone ? .app : container.kind
     /// An unnamed copy is matched with evidence about one app only.
     func pick(_ candidates: [Container]) -> Container? {
@@ -25,9 +28,10 @@ package struct JoinedEvidence: Sendable {
         bundleID = bundle.id
         source.noteMatch()
       }
-      if let backup = pick(source.containers.filter { $0.origin == .backup && $0.kind == kind })?.list(),
-        backup.files.entries.contains(where: { listing.files[$0.path] != nil })
+      if let domain = pick(source.containers.filter { $0.origin == .backup && $0.kind == kind }),
+        case let backup = domain.list(), backup.files.entries.contains(where: { listing.files[$0.path] != nil })
       {
+        copies.append(domain)
         backups.append(backup)
         source.noteMatch()
       }
@@ -40,6 +44,13 @@ package struct JoinedEvidence: Sendable {
       }
     }
     bundle = kind == .app ? bundles[bundleID] : nil
+  }
+
+  /// A bundle comes first, since the App Store's name for an app is often longer than the one under its icon.
+  package var appLabel: AppLabel {
+    let own = copies[0].bundleFolder?.descendant("Info.plist")?.propertyList.map(AppLabel.init(info:))
+    let recorded = copies.map { $0.kind == .app ? $0.appLabel() : nil }
+    return AppLabel(firstOf: [own, bundle?.label] + recorded)
   }
 
   package func facts(of path: String) -> FileFacts {

@@ -12,10 +12,7 @@ extension Node {
     do {
       switch try status ?? path.status() {
       case .file(let size):
-        let entry = Entry(path: name, size: size) {
-          .seekable(CancellableSource(try path.openFile(listedSize: size), cancellation: cancellation))
-        }
-        kind = .file(entry)
+        kind = .file(Entry(fileAt: path, named: name, size: size, cancellation: cancellation))
       case .folder:
         kind = .folder {
           try cancellation.check()
@@ -37,6 +34,14 @@ extension Node {
   private static func displayName(_ name: [UInt8]) -> String {
     if let text = String(validating: name, as: UTF8.self) { return text }
     return name.map { $0 < 0x80 ? String(Unicode.Scalar($0)) : "\\x" + Hex.encode([$0]) }.joined()
+  }
+}
+
+extension Entry {
+  init(fileAt path: HostPath, named name: String, size: Int, cancellation: Cancellation) {
+    self.init(path: name, size: size) {
+      .seekable(CancellableSource(try path.openFile(listedSize: size), cancellation: cancellation))
+    }
   }
 }
 

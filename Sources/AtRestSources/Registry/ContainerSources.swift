@@ -54,7 +54,8 @@ struct IMazingExportSource: FolderSource {
       $0.name == "AppGroups" && $0.isFolder ? $0.with(children: groups.filter { !$0.isFolder }) : $0
     }
     let identity = ContainerIdentity(exported: data, as: info?.propertyList?.string("softwareVersionBundleId"))
-    let app = Container(data.with(children: own), identity, root: root, origin: .backupExport)
+    var app = Container(data.with(children: own), identity, root: root, origin: .backupExport)
+    app.appLabel = { info?.propertyList.map(AppLabel.init(storeMetadata:)) }
     let shared = groups.filter(\.isFolder).map {
       Container($0, ContainerIdentity(group: $0.name), root: "\(root)/AppGroups/\($0.name)", origin: .backupExport)
     }
