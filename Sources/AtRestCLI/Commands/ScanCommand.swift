@@ -14,6 +14,8 @@ extension Option {
   fileprivate static let before = Option(
     "before", "PATH", help: "The input as it was before the test: list what the test wrote, and mark its findings")
   fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
+  fileprivate static let hash = Option(
+    "hash", help: "Record the SHA-256 of each input and piece of evidence, as HTML and Markdown always do")
   fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let shard = Option(
     "shard", "K/N", help: "Audit only part K of N; 'atrest report' merges the parts")
@@ -27,7 +29,7 @@ extension Command {
       + "other folder or file. Its kind is recognised from its content, and it is never changed.",
     options: [.seed, .seeds, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
       + [.inputs, .app, .everywhere, .exclude, .evidence, .passwordFile, .keyFile, .before, .signedOut, .reveal]
-      + Option.reporting + [.jobs, .shard] + Option.limits,
+      + Option.reporting + [.hash, .jobs, .shard] + Option.limits,
     examples: [
       ("atrest scan container --seeds seeds.json", "Audit a container"),
       ("atrest scan container --seeds seeds.json --evidence backup", "Add protection classes from a backup"),
@@ -54,6 +56,7 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
   audit.shard = try arguments[.shard].map(shard)
   let outputs = try ReportOutputs(arguments)
+  audit.hashesInputs = arguments.has(.hash) || outputs.includesClientReport
 
   audit.onProgress = progress.map { line in { @Sendable in line.update($0) } }
   let start = ContinuousClock.now

@@ -36,6 +36,8 @@ final class ReportOutputs {
     }
   }
 
+  var includesClientReport: Bool { outputs.contains { $0.format == .html || $0.format == .markdown } }
+
   func finish(_ report: Report, seconds: Double? = nil) -> Int32 {
     var report = report
     if let baseline { report.compare(withBaseline: baseline) }
