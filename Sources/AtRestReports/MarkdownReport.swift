@@ -1,42 +1,55 @@
 import AtRestFindings
-import AtRestModel
 
-/// A section to paste into a client's report.
+/// The client's report, to paste into a longer one.
 struct MarkdownReport {
   let report: Report
 
-  var text: String {
-    let absent = report.seeds.filter { $0.findings == 0 }.map { Self.escaped($0.name) }
-    let blocks: [[String]] =
-      [
-        ["# Data at rest: \(Self.escaped(report.subject))"],
-        [
-          "\(report.tally). \(report.volume) searched."
-            + (absent.isEmpty ? "" : " Not found: \(absent.joined(separator: ", ")).")
-        ],
-        report.isBatch ? Self.table(report.appTable) : [],
-        report.findings.isEmpty ? [] : ["## Findings"],
-      ] + report.findings.enumerated().map(finding)
-      + [["## Checklist"], Self.table(report.checklistTable), [Report.editionNote]]
-      + report.caveats.map { ["## \($0.title)", ""] + $0.items.map { "- \(Self.escaped($0))" } }
-    return blocks.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") + "\n" }.joined(separator: "\n")
+  var text: String { ClientReport(report).blocks.flatMap(paragraphs).map { $0 + "\n" }.joined(separator: "\n") }
+
+  private func paragraphs(_ block: Block) -> [String] {
+    switch block {
+    case .heading(let level, let text, _):
+      return [String(repeating: "#", count: level) + " " + markdown(text)]
+    case .paragraph(let text):
+      return [markdown(text)]
+    case .list(let items):
+      return [items.map { "- " + markdown($0) }.joined(separator: "\n")]
+    case .facts(let facts):
+      return [facts.map { "- **\($0.label):** \(markdown($0.text))" }.joined(separator: "\n")]
+    case .table(let header, let rows):
+      let lines =
+        [header.map(Self.escaped), header.map { _ in "---" }] + rows.map { $0.map { markdown($0, isInTable: true) } }
+      return [lines.map { "| \($0.joined(separator: " | ")) |" }.joined(separator: "\n")]
+    case .folded(let summary, _, let blocks):
+      return [Self.escaped(summary) + "."] + blocks.flatMap(paragraphs)
+    case .picture:
+      return []  // Few editors show a picture that is no file.
+    case .group(_, let blocks):
+      return blocks.flatMap(paragraphs)
+    }
   }
 
-  private func finding(_ index: Int, _ finding: Finding) -> [String] {
-    ["### \(index + 1). \(finding.severity.rawValue.uppercased()): \(Self.escaped(finding.heading))", ""]
-      + finding.facts.map { "- **\($0.label):** \($0.isCode ? Self.code($0.text) : Self.escaped($0.text))" }
-  }
-
-  private static func table(_ rows: [[String]]) -> [String] {
-    let lines = rows.map { "| \($0.map(escaped).joined(separator: " | ")) |" }
-    return lines.prefix(1) + ["|" + String(repeating: "---|", count: rows[0].count)] + lines.dropFirst()
+  /// A table's cell cannot have a second line, and a bar ends it even within a code span.
+  private func markdown(_ phrase: Phrase, isInTable: Bool = false) -> String {
+    phrase.spans.map { span in
+      switch span {
+      case .text(let text), .faint(let text): Self.escaped(text)
+      case .code(let text): isInTable && text.utf8.contains(UInt8(ascii: "|")) ? Self.escaped(text) : Self.code(text)
+      case .strong(let text), .badge(let text, _): "**\(Self.escaped(text))**"
+      case .link(let text, _): markdown(text)
+      case .lineBreak: isInTable ? " · " : "  \n  "
+      }
+    }.joined()
   }
 
   private static func escaped(_ text: String) -> String {
     text.printable.unicodeScalars.map { scalar in
-      scalar == "<"
-        ? "&lt;"
-        : scalar == "&" ? "&amp;" : "\\`*_[]>|#~$@".unicodeScalars.contains(scalar) ? "\\\(scalar)" : String(scalar)
+      switch scalar {
+      case "<": "&lt;"
+      case "&": "&amp;"
+      case "\\", "`", "*", "_", "[", "]", ">", "|", "#", "~", "$", "@": "\\\(scalar)"
+      default: String(scalar)
+      }
     }.joined()
   }
 

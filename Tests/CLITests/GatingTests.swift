@@ -19,7 +19,7 @@ import Testing
     #expect(try run("scan app --seeds ci/seeds.env -o r.json -o r.html -o r.sarif -o r.md").status == 1)
     #expect(
       try ["r.json", "r.html", "r.sarif", "r.md"].map { try folder.read($0).prefix(5) } == [
-        "{\n  \"", "<!DOC", "{\n  \"", "# Dat",
+        "{\n  \"", "<!DOC", "{\n  \"", "# app",
       ])
     #expect(try run("report r.json -f html").output == folder.read("r.html"))
     #expect(try run("scan app --seeds ci/seeds.env --baseline r.json").status == 0)

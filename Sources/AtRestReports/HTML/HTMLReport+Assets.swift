@@ -1,78 +1,61 @@
 extension HTMLReport {
   static let style: Markup = """
-    :root { color-scheme: light dark; --page: #fff; --panel: #f4f5f7; --text: #1b1f24; --muted: #59636e; --line: #d8dde3; }
-    @media screen and (prefers-color-scheme: dark) {
-      :root { --page: #14171b; --panel: #1f242a; --text: #e6e9ed; --muted: #9aa5b1; --line: #343b44; }
-    }
-    .critical { --tone: #a3123a; } .high { --tone: #c2410c; } .medium { --tone: #8f6400; } .low { --tone: #1f6bb8; }
-    .info { --tone: #66707b; } .pass { --tone: #1a7f45; }
     * { box-sizing: border-box; }
-    body { margin: 0 auto; padding: 24px; max-width: 1180px; background: var(--page); color: var(--text);
-      font: 14px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
-    h1 { margin: 0; font-size: 26px; } h2 { margin: 26px 0 10px; font-size: 16px; } header p { margin: 4px 0; }
-    .muted { color: var(--muted); } .code { font: 12.5px/1.6 ui-monospace, monospace; }
-    .alert { padding: 8px 12px; border-left: 4px solid #c2410c; background: var(--panel); }
-    .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); column-gap: 28px; }
-    .tiles { display: grid; grid-template-columns: repeat(5, 1fr); gap: 8px; }
-    .tile { min-height: 84px; padding: 8px 10px; border-radius: 6px; border-top: 3px solid var(--tone, var(--muted));
-      background: var(--panel); font-size: 12px; overflow-wrap: normal; }
-    .tile b { display: block; font-size: 22px; } .tile.zero { border-color: var(--line); color: var(--muted); }
-    .badge { display: inline-block; min-width: 30px; padding: 1px 8px; border-radius: 10px; background: var(--tone);
-      color: #fff; font-size: 12px; font-weight: 600; text-align: center; text-decoration: none; white-space: nowrap; }
-    .scroll { overflow-x: auto; } table { width: 100%; border-collapse: collapse; overflow-wrap: normal; }
-    th, td { padding: 6px 10px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
-    thead th { color: var(--muted); font-size: 12px; } .grid td, .grid thead th { text-align: center; }
-    .checklist td:last-child { width: 36%; font-size: 12px; }
-    #filters:not([hidden]) { display: flex; flex-wrap: wrap; gap: 8px; align-items: center; position: sticky; top: 0;
-      z-index: 1; padding: 8px 0; background: var(--page); }
-    input, select { max-width: 220px; padding: 5px 8px; border: 1px solid var(--line); border-radius: 6px;
-      background: var(--panel); color: inherit; font: inherit; }
-    .finding { border-bottom: 1px solid var(--line); scroll-margin-top: 52px; }
-    summary { display: grid; grid-template-columns: 70px 150px 1fr 170px; gap: 12px; align-items: baseline; padding: 8px 4px;
-      cursor: pointer; }
-    summary:hover, .finding[open] { background: var(--panel); }
-    .place > span { display: block; } .tags { font-size: 12px; text-align: right; }
-    dl { display: grid; grid-template-columns: 150px 1fr; gap: 3px 12px; margin: 0; padding: 4px 4px 14px 86px; }
-    dt { color: var(--muted); } dd { margin: 0; }
-    .figures { display: flex; flex-wrap: wrap; gap: 16px; } figure { width: 200px; margin: 0; }
-    figure img { max-width: 100%; border: 1px solid var(--line); border-radius: 10px; }
-    @media (max-width: 700px) {
-      summary { grid-template-columns: 70px 1fr; } .place, .tags { grid-column: 1 / -1; text-align: left; }
-      dl { grid-template-columns: 90px 1fr; padding-left: 4px; }
+    body { margin: 0 auto; padding: 36px 32px; max-width: 920px; background: #fff; color: #1b1f24;
+      font: 15px/1.45 -apple-system, "Segoe UI", "Helvetica Neue", Arial, sans-serif; overflow-wrap: break-word; }
+    h1, h2, h3 { color: #14304f; line-height: 1.25; break-after: avoid; }
+    h1 { margin: 0; font-size: 2em; }
+    h2 { margin: 1.4em 0 .5em; font-size: 1.25em; }
+    h3 { margin: 1.3em 0 .5em; font-size: 1.07em; }
+    p, ul { margin: .55em 0; } ul { padding-left: 1.3em; } a { color: #14304f; text-decoration-color: #b5c0cc; }
+    code { font: .86em ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; overflow-wrap: anywhere; }
+    small, .small, figcaption { color: #59636e; font-size: .85em; }
+    .badge { display: inline-block; padding: .1em .6em; border: 1px solid transparent; border-radius: 3px; color: #fff;
+      font-size: .78em; font-weight: 600; white-space: nowrap; vertical-align: .1em; print-color-adjust: exact; }
+    .critical { background: #9b1134; } .high { background: #c2410c; } .medium { background: #8f6400; }
+    .low { background: #1f6bb8; } .info { background: #66707b; } .pass { background: #1a7f45; }
+    .new { border-color: #14304f; color: #14304f; } .known { border-color: #b5c0cc; color: #59636e; }
+    dl, dd { margin: 0; } dl > div { display: flex; margin: .35em 0; break-inside: avoid; }
+    dt { flex: 0 0 7.4em; color: #59636e; font-weight: 600; } dd { min-width: 0; }
+    .cover { padding-bottom: .6em; border-bottom: 3px solid #14304f; break-inside: avoid; break-after: avoid; }
+    .cover p { margin: .2em 0 .7em; color: #59636e; font-size: 1.1em; }
+    .cover dl { display: flex; flex-wrap: wrap; column-gap: 2.2em; } .cover dl > div { margin: 0; min-width: 0; }
+    .cover dt { flex: none; margin-right: .6em; }
+    .app { margin-top: 3em; } .app .cover { margin-bottom: .6em; border-width: 2px; } .app h2 { font-size: 1.5em; }
+    .alert { margin: 1em 0; padding: .2em 1em; border: 1px solid #9b1134; border-left-width: 5px; background: #fdf3f4; }
+    .scroll { overflow-x: auto; } table { width: 100%; border-collapse: collapse; font-size: .94em;
+      line-height: 1.3; }
+    th, td { padding: .35em 1em .35em 0; border-bottom: 1px solid #dde2e8; text-align: left; vertical-align: baseline; }
+    th { color: #59636e; font-size: .85em; } tr, figure, li { break-inside: avoid; } td:has(> .badge:first-child) { width: 1%; }
+    .grid :is(th, td):not(:first-child) { width: auto; padding: .35em .2em; text-align: center; }
+    .issue { margin: .9em 0; padding: .7em 1.1em; border: 1px solid #ccd3db; border-radius: 4px; break-inside: avoid; }
+    .issue:has(tr:nth-child(5)) { break-inside: auto; } h3 .badge { margin-left: .4em; }
+    .issue h3 { margin: .2em 0 .6em; } .issue :is(details, figure) { margin-left: 7.4em; }
+    summary { cursor: pointer; color: #14304f; break-after: avoid; }
+    .issue thead { display: none; } .issue table { margin: .3em 0; border-top: 1px solid #dde2e8; }
+    .issue td { padding-block: .2em; } .issue td:last-child { width: 62%; }
+    .issue td:first-child { min-width: 8em; overflow-wrap: anywhere; }
+    figure { display: inline-block; width: 150px; margin: .6em 1em .4em 0; overflow-wrap: anywhere; vertical-align: top; }
+    figure img { max-width: 100%; border: 1px solid #ccd3db; border-radius: 8px; }
+    body > .small:last-of-type { margin-top: 2.5em; }
+    @media screen and (max-width: 640px) {
+      body { padding: 16px; } :not(.cover) > dl > div { display: block; }
+      .issue { padding: .5em .7em; } .issue :is(details, figure) { margin-left: 0; }
     }
+    @page { margin: 16mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt Arial, sans-serif; } }
     @media print {
-      :root { color-scheme: light; } body { padding: 0; font-size: 11px; } .code { font-size: 10px; }
-      #filters :is(input, select) { display: none; } #filters:not([hidden]) { position: static; padding: 0; }
-      .badge, .tile { print-color-adjust: exact; } .finding[open] { background: none; }
-      .finding, tr, figure { break-inside: avoid; } h2, #filters { break-after: avoid; }
+      body { padding: 0 1px; max-width: none; font-size: 9.5pt; } .scroll { overflow: visible; } a { text-decoration: none; }
+      summary { list-style: none; } details::details-content { content-visibility: visible; }
     }
     """
 
+  /// For a browser that does not know `::details-content`.
   static let script: Markup = """
-    const findings = [...document.querySelectorAll(".finding")];
-    const filters = document.getElementById("filters");
-    if (filters) {
-      const texts = findings.map(finding => finding.textContent.toLowerCase());
-      const menus = [...filters.querySelectorAll("select")];
-      const apply = () => {
-        const words = filters.querySelector("input").value.toLowerCase().split(" ").filter(Boolean);
-        const chosen = menus.filter(menu => menu.value);
-        findings.forEach((finding, index) => {
-          finding.hidden = !words.every(word => texts[index].includes(word))
-            || chosen.some(menu => finding.dataset[menu.dataset.field] !== menu.value);
-        });
-        filters.querySelector("output").value = `${findings.filter(item => !item.hidden).length} of ${findings.length} shown`;
-      };
-      filters.addEventListener("input", apply);
-      filters.hidden = false;
-      apply();
-    }
-    addEventListener("hashchange", () => {
-      const finding = document.getElementById(location.hash.slice(1));
-      if (finding) { finding.hidden = false; finding.open = true; finding.scrollIntoView(); }
-    });
     let folded = [];
-    addEventListener("beforeprint", () => (folded = findings.filter(item => !item.open)).forEach(item => item.open = true));
+    addEventListener("beforeprint", () => {
+      folded = [...document.querySelectorAll("details:not([open])")];
+      folded.forEach(item => item.open = true);
+    });
     addEventListener("afterprint", () => folded.forEach(item => item.open = false));
     """
 }
