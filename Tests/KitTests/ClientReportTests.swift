@@ -95,6 +95,19 @@ import Testing
     #expect(issues.contains("The JSON report has 88 more places.") && issues.ranges(of: "\n### ").count == 1)
   }
 
+  @Test func aLargeBatchTellsItsLastAppsBriefly() throws {
+    var files: [String: [UInt8]] = [:]
+    for app in 0..<44 {
+      files["\(app)/\(metadataName)"] = metadata("com.example.app\(app)")
+      for note in 0..<10 where app < 21 { files["\(app)/Documents/note\(note)"] = secret.bytes }
+    }
+    let report = try audit(files)
+    let text = markdown(report)
+    #expect(text.contains("**210 issues**") && text.ranges(of: "**Impact:**").count == 50)
+    #expect(text.ranges(of: "| `note9` |").count == 21 && text.ranges(of: "### Checklist").count == 22)
+    #expect(section("23 apps in which nothing was found", of: report).contains("com.example.app34"))
+  }
+
   @Test func manySeedsKeepTheGridShort() throws {
     let seeds = (0..<80).map { Seed(name: "seed\($0)", value: Array("value \($0)".utf8).base64 + "Qz7\($0)w") }
     let report = try audit(["Documents/a": seeds.prefix(30).map(\.value).joined(separator: "\n").bytes], seeds: seeds)

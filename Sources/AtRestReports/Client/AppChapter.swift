@@ -10,19 +10,24 @@ struct AppChapter {
   let writeUps: [WriteUp]
   private let names: LocalNames
   private let text: IssueText
+  /// Whether its issues are only listed, since it comes late in a batch that is too large to print in full.
+  private let isBrief: Bool
 
   static func all(of shares: [AppShare], names: LocalNames) -> [AppChapter] {
-    // About fifty printed pages of issues, shared among the apps that have any.
     let limit = min(25, max(12, 150 / max(1, shares.count { !$0.issues.isEmpty })))
+    let writeUps = shares.map { WriteUp.all(of: $0.issues, atMost: limit) }
+    let total = writeUps.joined().count
+    let mostPlaces = total > 30 ? 4 : 12
+    let isLarge = total > 200 || writeUps.joined().reduce(0) { $0 + $1.findings.count } > 1000
     var count = 0
-    return zip(shares, distinctNames(of: shares, names: names)).enumerated().map { index, pair in
-      let (share, name) = pair
-      var writeUps = WriteUp.all(of: share.issues, atMost: limit)
-      for index in writeUps.indices { writeUps[index].number = count + index + 1 }
-      count += writeUps.count
+    return distinctNames(of: shares, names: names).enumerated().map { index, name in
+      var own = writeUps[index]
+      for index in own.indices { own[index].number = count + index + 1 }
+      let isBrief = isLarge && count >= 50
+      count += own.count
       return AppChapter(
-        share: share, name: name, anchor: "app-\(index + 1)", writeUps: writeUps, names: names,
-        text: IssueText(share, names: names))
+        share: shares[index], name: name, anchor: "app-\(index + 1)", writeUps: own, names: names,
+        text: IssueText(shares[index], names: names, mostPlaces: mostPlaces), isBrief: isBrief)
     }
   }
 
@@ -57,8 +62,15 @@ struct AppChapter {
     var blocks: [Block] = [
       .group(.cover, [.heading(level: 2, "\(name)", anchor: anchor), .facts(identity + [("From", "\(inputs)")])])
     ]
-    blocks += writeUps.isEmpty ? [.paragraph("No open issue was found.")] : []
-    blocks += (writeUps.count > 1 ? overview : []) + issues + rest(level: 3)
+    if writeUps.isEmpty {
+      blocks.append(.paragraph("No open issue was found."))
+    } else if isBrief {
+      blocks += text.overview(of: writeUps, isLinked: false)
+      blocks.append(.paragraph("\(faint: "The JSON report has the impact, the places and the fix of each.")"))
+    } else {
+      blocks += (writeUps.count > 1 ? overview : []) + issues
+    }
+    blocks += rest(level: 3)
     blocks += share.main == nil ? [] : ChecklistText(self).short
     return .group(.app, blocks)
   }
@@ -67,9 +79,9 @@ struct AppChapter {
 
   private func rest(level: Int) -> [Block] {
     let observations = text.observations(share.observations)
-    let grid = ValueGrid(share, writeUps: writeUps)
+    let grid = isBrief ? [] : ValueGrid(share, writeUps: writeUps).blocks
     return Block.section("Observations", level: level, observations)
       + Block.section("Accepted risks", level: level, text.acceptedRisks(share.accepted))
-      + Block.section("Where each value is", level: level, grid.blocks)
+      + Block.section("Where each value is", level: level, grid)
   }
 }

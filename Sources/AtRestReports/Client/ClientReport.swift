@@ -6,11 +6,17 @@ struct ClientReport {
   private let report: Report
   private let names: LocalNames
   private let chapters: [AppChapter]
+  /// The apps without a finding, if there are too many for a chapter each, as there are on any phone.
+  private let quiet: [AppChapter]
+  private let told: [AppChapter]
 
   init(_ report: Report) {
     self.report = report
     names = LocalNames(report)
     chapters = AppChapter.all(of: report.appShares, names: names)
+    let empty = chapters.filter(\.share.report.findings.isEmpty)
+    quiet = empty.count > 20 ? empty : []
+    told = quiet.isEmpty ? chapters : chapters.filter { !$0.share.report.findings.isEmpty }
   }
 
   private var apps: [AppChapter] { chapters.filter { $0.share.main != nil } }
@@ -30,8 +36,8 @@ struct ClientReport {
     let summary = SummaryText(report: report, chapters: chapters)
     var blocks = [cover] + limits.alert
     blocks += Block.section("Scope", level: 2, scope.blocks)
-    blocks += Block.section("Summary", level: 2, [summary.block] + (isBatch ? [appTable] : chapters[0].overview))
-    blocks += isBatch ? chapters.map(\.inBatch) : chapters[0].alone
+    blocks += Block.section("Summary", level: 2, [summary.block] + (isBatch ? appTable : chapters[0].overview))
+    blocks += isBatch ? told.map(\.inBatch) + quietApps : chapters[0].alone
     blocks += Block.section("What was not assessed", level: 2, [limits.paragraph])
     blocks += isBatch ? ChecklistText(chapters[0]).key : ChecklistText(chapters[0]).full
     blocks += limits.appendix
@@ -44,8 +50,17 @@ struct ClientReport {
     return .group(.cover, heading + (facts.isEmpty ? [] : [.facts(facts)]))
   }
 
-  private var appTable: Block {
-    let rows: [[Phrase]] = chapters.map { chapter in
+  /// Those whose checklists are the same share one.
+  private var quietApps: [Block] {
+    quiet.grouped { $0.share.checklist.map(\.status) }.map { alike in
+      let heading: Block = .heading(level: 2, "\(alike.count.counting("app")) in which nothing was found")
+      let list: Block = .paragraph("\(faint: alike.map(\.name).listed())")
+      return .group(.app, [.group(.cover, [heading]), list] + ChecklistText(alike[0]).short)
+    }
+  }
+
+  private var appTable: [Block] {
+    let rows: [[Phrase]] = told.map { chapter in
       let name = Phrase(.link("\(chapter.name)", anchor: chapter.anchor))
       let counts: [Phrase] = zip(Severity.ofIssues, chapter.share.counts).map { severity, count in
         count == 0 ? "\(faint: "–")" : Phrase(.badge(count.grouped, tone: severity.rawValue))
@@ -56,6 +71,6 @@ struct ClientReport {
       return ["\(name)\(faint: chapter.share.version.map { " " + $0 } ?? "")"] + counts + ["\(tests)"]
     }
     let header = ["App"] + Severity.ofIssues.map(\.rawValue.capitalizedFirst) + ["Storage tests"]
-    return .group(.grid, [.table(header: header, rows: rows)])
+    return rows.isEmpty ? [] : [.group(.grid, [.table(header: header, rows: rows)])]
   }
 }

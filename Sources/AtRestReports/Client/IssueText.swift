@@ -3,7 +3,6 @@ import AtRestModel
 
 /// The words for one app's issues, observations and accepted risks.
 struct IssueText {
-  private static let mostPlaces = 12
   private static let mostFiles = 3
   /// Past this, observations, or risks that were accepted for one reason, share rows.
   private static let mostAlike = 10
@@ -12,16 +11,18 @@ struct IssueText {
   private let names: LocalNames
   private let main: String?
   private let hasSeveralInputs: Bool
+  private let mostPlaces: Int
 
-  init(_ share: AppShare, names: LocalNames) {
+  init(_ share: AppShare, names: LocalNames, mostPlaces: Int) {
     self.names = names
+    self.mostPlaces = mostPlaces
     main = (share.main ?? share.report.mainContainer)?.id
     hasSeveralInputs = Set(share.report.findings.map(\.input)).count > 1
   }
 
-  func overview(of writeUps: [WriteUp]) -> [Block] {
+  func overview(of writeUps: [WriteUp], isLinked: Bool = true) -> [Block] {
     let rows: [[Phrase]] = writeUps.map { writeUp in
-      let title = Phrase(.link("\(writeUp.title)", anchor: writeUp.anchor))
+      let title = Phrase(isLinked ? .link("\(writeUp.title)", anchor: writeUp.anchor) : .text(writeUp.title))
       let files = writeUp.files
       let name = files[0].path.split(separator: "/").last.map(String.init) ?? ""
       let place: Phrase = files.count == 1 ? "\(code: name)" : "\(files.count.counting("file"))"
@@ -111,7 +112,7 @@ struct IssueText {
   private func places(of writeUp: WriteUp) -> Block {
     let places = writeUp.places
     let showsFiles = Set(places.map(\.finding.path)).count > 1
-    let rows: [[Phrase]] = places.prefix(Self.mostPlaces).map { name, finding in
+    let rows: [[Phrase]] = places.prefix(mostPlaces).map { name, finding in
       let location: Phrase = finding.location.isEmpty ? "The file itself" : "\(code: names.shortened(finding.location))"
       // A masked excerpt only repeats the location.
       let excerpt: Phrase = finding.value == nil ? "" : "Stored: \(code: names.shortened(finding.excerpt))"

@@ -35,14 +35,16 @@ struct LimitsText {
       let input = hasSeveralInputs ? " in \(names[gap.input])" : ""
       return "\(code: path)\(input), \(Self.word(for: gap.reason)): \(names.shortened(gap.detail).forClient)"
     }
-    let excluded = Block.list(report.exclusionSummaries, of: "exclusion", atMost: Self.mostListed) {
-      "Left out: \(names.shortened($0))"
+    let excluded = Block.list(report.exclusions.grouped(by: \.pattern), of: "exclusion", atMost: Self.mostListed) {
+      "\(code: names.shortened($0[0].pattern)), left out: \($0.count.counting("file")), such as \(code: $0[0].path)"
     }
     // The summary and the checklist say in their own words that there were no test values.
     let notes = report.notes.filter { !$0.hasPrefix("No seeds were given") }
+    // An entry of the config that matches nothing is the tester's housekeeping.
+    let warnings = report.warnings.filter { !$0.contains(" is stale: ") }
     return Block.section("Files that were not searched in full", level: 2, unsearched + excluded)
       + Block.section("What the material does not show", level: 2, list(notes, of: "note"))
-      + Block.section("Remarks on the test", level: 2, list(report.warnings, of: "remark"))
+      + Block.section("Remarks on the test", level: 2, list(warnings, of: "remark"))
   }
 
   private func list(_ messages: [String], of noun: String) -> [Block] {

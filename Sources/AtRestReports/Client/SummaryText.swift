@@ -24,11 +24,18 @@ struct SummaryText {
     let severities = issues.sorted { $0.severity > $1.severity }.grouped(by: \.severity)
     let counts = severities.map { "\($0.count.grouped) \($0[0].severity.rawValue)" }.listed()
     let rating = issues.count == 1 ? issues[0].severity.rawValue : counts
-    let spread = apps.count == 1 ? "" : " in \(apps.count { !$0.issues.isEmpty }.grouped) of \(apps.count.grouped) apps"
     let new = issues.count { $0.findings.contains { $0.baseline == .new } }
     let hasBaseline = report.findings.contains { $0.baseline != nil }
     let change = hasBaseline ? ", with \(new == 0 ? "none" : new.grouped) new since the earlier assessment" : ""
     return "The assessment found \(strong: issues.count.counting("issue")) (\(rating))\(spread)\(change)\(aside)."
+  }
+
+  private var spread: String {
+    guard chapters.count > 1 else { return "" }
+    let count = apps.count { !$0.issues.isEmpty }
+    guard count > 0 else { return " outside the apps" }
+    let isOutside = chapters.contains { $0.share.main == nil && !$0.share.issues.isEmpty }
+    return " in \(count.grouped) of \(apps.count.grouped) apps" + (isOutside ? " and outside them" : "")
   }
 
   private var worst: String {

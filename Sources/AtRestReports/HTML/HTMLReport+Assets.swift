@@ -28,18 +28,19 @@ extension HTMLReport {
     th, td { padding: .35em 1em .35em 0; border-bottom: 1px solid #dde2e8; text-align: left; vertical-align: baseline; }
     th { color: #59636e; font-size: .85em; } tr, figure, li { break-inside: avoid; } td:has(> .badge:first-child) { width: 1%; }
     .grid :is(th, td):not(:first-child) { width: auto; padding: .35em .2em; text-align: center; }
+    .grid td:not(:first-child) { white-space: nowrap; }
     .issue { margin: .9em 0; padding: .7em 1.1em; border: 1px solid #ccd3db; border-radius: 4px; break-inside: avoid; }
     .issue:has(tr:nth-child(5)) { break-inside: auto; } h3 .badge { margin-left: .4em; }
     .issue h3 { margin: .2em 0 .6em; } .issue :is(details, figure) { margin-left: 7.4em; }
     summary { cursor: pointer; color: #14304f; break-after: avoid; }
     .issue thead { display: none; } .issue table { margin: .3em 0; border-top: 1px solid #dde2e8; }
-    .issue td { padding-block: .2em; } .issue td:last-child { width: 62%; }
+    .issue td { padding-block: .2em; } .issue td:last-child { width: 72%; }
     .issue td:first-child { min-width: 8em; overflow-wrap: anywhere; }
     figure { display: inline-block; width: 150px; margin: .6em 1em .4em 0; overflow-wrap: anywhere; vertical-align: top; }
-    figure img { max-width: 100%; border: 1px solid #ccd3db; border-radius: 8px; }
+    figure img { max-width: 100%; max-height: 260px; border: 1px solid #ccd3db; border-radius: 8px; }
     body > .small:last-of-type { margin-top: 2.5em; }
     @media screen and (max-width: 640px) {
-      body { padding: 16px; } :not(.cover) > dl > div { display: block; }
+      body { padding: 16px; } h1 { font-size: 1.5em; } :not(.cover) > dl > div { display: block; }
       .issue { padding: .5em .7em; } .issue :is(details, figure) { margin-left: 0; }
     }
     @page { margin: 16mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt Arial, sans-serif; } }
