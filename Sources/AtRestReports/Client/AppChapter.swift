@@ -9,7 +9,7 @@ struct AppChapter {
   let anchor: String
   let writeUps: [WriteUp]
   private let names: LocalNames
-  private let text: IssueText
+  private let text: WriteUpText
   /// Whether its issues are only listed, since it comes late in a batch that is too large to print in full.
   private let isBrief: Bool
 
@@ -27,7 +27,7 @@ struct AppChapter {
       count += own.count
       return AppChapter(
         share: shares[index], name: name, anchor: "app-\(index + 1)", writeUps: own, names: names,
-        text: IssueText(shares[index], names: names, mostPlaces: mostPlaces), isBrief: isBrief)
+        text: WriteUpText(shares[index], names: names, mostPlaces: mostPlaces), isBrief: isBrief)
     }
   }
 

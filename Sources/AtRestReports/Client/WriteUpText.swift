@@ -2,7 +2,7 @@ import AtRestFindings
 import AtRestModel
 
 /// The words for one app's issues, observations and accepted risks.
-struct IssueText {
+struct WriteUpText {
   private static let mostFiles = 3
   /// Past this, observations, or risks that were accepted for one reason, share rows.
   private static let mostAlike = 10
