@@ -19,7 +19,7 @@ public struct Report: Sendable, Hashable {
   /// Worst first.
   public var findings: [Finding] = []
   /// Set by `omit(_:)`.
-  public internal(set) var omitted: Omission?
+  public package(set) var omitted: Omission?
   public var gaps: [Gap] = []
   /// What the input cannot show, so that a clean result is not over-read.
   public var notes: [String] = []
@@ -58,6 +58,8 @@ public struct Report: Sendable, Hashable {
 /// An input, or a piece of evidence, as it was when it was audited.
 public struct HashedInput: Sendable, Hashable, Codable {
   public var path: String
+  /// The folder's name, where `path` ends in `.` or `..` and so does not show it.
+  public var name: String?
   public var sha256: String
 
   package init(path: String, sha256: String) {

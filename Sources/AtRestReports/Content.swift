@@ -65,49 +65,6 @@ extension Report {
     "\(containers.reduce(0) { $0 &+ $1.files }.counting("file")), \(containers.reduce(0) { $0 &+ $1.bytes }.byteSize)"
   }
 
-  /// "3 findings: 1 critical, 2 low".
-  var tally: String {
-    guard !findings.isEmpty else { return "No findings" }
-    let parts = Severity.allCases.reversed().compactMap { severity in
-      let count = findings.count { $0.severity == severity }
-      return count == 0 ? nil : "\(count.grouped) \(severity.rawValue)"
-    }
-    let new =
-      findings.contains { $0.baseline != nil }
-      ? "; \(findings.count { $0.baseline == .new && $0.accepted == nil }.grouped) new" : ""
-    let accepted = findings.count { $0.accepted != nil }
-    return
-      "\(findings.count.counting("finding")): \(parts.joined(separator: ", "))\(new)\(accepted > 0 ? "; \(accepted) accepted" : "")"
-  }
-
-  /// A header, and a row for each app of each input with its groups and extensions, worst first.
-  var appTable: [[String]] {
-    struct Key: Hashable {
-      let input: String
-      let name: String
-    }
-    let appOf = Dictionary(containers.map { (Key(input: $0.input, name: $0.id), Key(input: $0.input, name: $0.app)) }) {
-      first, _ in first
-    }
-    let findingsByApp = Dictionary(grouping: findings) { appOf[Key(input: $0.input, name: $0.container)] }
-    let gapsByApp = Dictionary(grouping: gaps) { appOf[Key(input: $0.input, name: $0.container)] }
-    let severities = Array(Severity.allCases.reversed())
-    let rows = Dictionary(grouping: containers) { Key(input: $0.input, name: $0.app) }.map { app, containers in
-      let counts = severities.map { severity in findingsByApp[app]?.count { $0.severity == severity } ?? 0 }
-      return (app: app, counts: counts + [gapsByApp[app]?.count ?? 0], files: containers.reduce(0) { $0 &+ $1.files })
-    }.sorted {
-      $0.counts == $1.counts
-        ? ($0.app.name, $0.app.input) < ($1.app.name, $1.app.input) : $1.counts.lexicographicallyPrecedes($0.counts)
-    }
-    return [["App", "Files"] + severities.map(\.rawValue) + ["gaps", "Input"]]
-      + rows.map { [$0.app.name, $0.files.grouped] + $0.counts.map { $0 == 0 ? "-" : $0.grouped } + [$0.app.input] }
-  }
-
-  var checklistTable: [[String]] {
-    [["Test", "Result", "Detail", "References"]]
-      + checklist.map { [$0.title, $0.status.rawValue, $0.detail, $0.references.joined(separator: ", ")] }
-  }
-
   var exclusionSummaries: [String] {
     Dictionary(grouping: exclusions, by: \.pattern).sorted { $0.key < $1.key }.map { pattern, files in
       "\(pattern): \(files.count.counting("file")), such as \(files[0].path)"
@@ -145,8 +102,6 @@ extension Report {
     ]
     return sections.filter { !$0.1.isEmpty }
   }
-
-  var caveats: [(title: String, items: [String])] { caveats(limit: 200) }
 }
 
 extension String {

@@ -61,4 +61,15 @@ struct SettingAsideTests {
     filtered.omit(nil)
     #expect(filtered == whole)
   }
+
+  @Test func whatIsLeftOutOfOneAppBearsOnNoOther() throws {
+    let folder = try TemporaryFolder([
+      "a/Library/Preferences/com.example.a.plist": secret.bytes, "b/Library/Preferences/com.example.b.plist": [1],
+    ])
+    var report = try Audit(inputs: [folder["a"], folder["b"]], seeds: [seeds[0]]).run()
+    report.omit(Omission(minSeverity: .critical))
+    let page = ReportFormat.markdown.render(report)
+    #expect(page.contains("besides 1 finding that is left out") && page.contains("0 failed, 0 passed"))
+    #expect(page.ranges(of: "**Failed").count == 1)
+  }
 }

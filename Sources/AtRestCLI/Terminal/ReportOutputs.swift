@@ -44,6 +44,8 @@ final class ReportOutputs {
     }
   }
 
+  var includesClientReport: Bool { outputs.contains { $0.format == .html || $0.format == .markdown } }
+
   func finish(_ report: Report, seconds: Double? = nil) -> Int32 {
     let report = marked(report)
     var options = RenderOptions()

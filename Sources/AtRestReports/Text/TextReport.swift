@@ -42,7 +42,7 @@ struct TextReport {
     }
     return Self.joined(
       sections + [
-        report.isBatch ? AppTable(report, issues: serious).lines(in: layout) : [], seeds + caveats,
+        report.isBatch ? report.appTable(in: layout) : [], seeds + caveats,
         footer(serious, minor: minor, accepted: accepted.count),
       ])
   }
