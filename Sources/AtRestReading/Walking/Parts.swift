@@ -17,17 +17,26 @@ package struct Parts {
     if isWorthThreads, sink.memory.largeBytesHeld == 0, let workers = sink.context.workers,
       let visitor = sink.visitor as? any ForkingVisitor
     {
-      return read(with: sink, forking: visitor, on: workers, body)
+      let makeFork = visitor.forks()
+      var parts = 0..<count
+      while !parts.isEmpty {
+        let next = parts.prefix(visitor.mostPartsAtOnce)
+        read(next, with: sink, forking: visitor, by: makeFork, on: workers, body)
+        parts.removeFirst(next.count)
+      }
+      return
     }
     for part in 0..<max(0, count) { try sink.tolerating { try body(part, sink) } }
   }
 
-  private func read(with sink: ValueSink, forking visitor: any ForkingVisitor, on workers: WorkerPool, _ body: Body) {
-    let makeFork = visitor.forks()
+  private func read(
+    _ parts: Range<Int>, with sink: ValueSink, forking visitor: any ForkingVisitor,
+    by makeFork: @Sendable () -> any ForkingVisitor, on workers: WorkerPool, _ body: Body
+  ) {
     let context = sink.context
     let steps = Array(sink.cursor.trail)
     let marks = sink.cursor.marks
-    let results = workers.map(count) { part in
+    let results = workers.map(parts.count) { index in
       let fork = makeFork()
       let partSink = ValueSink(context: context, visitor: fork)
       partSink.budget.renew(storedSize: storedSizeOfEach)
@@ -35,7 +44,7 @@ package struct Parts {
       partSink.cursor.openValue = 0
       do {
         for step in steps { try partSink.cursor.push(step) }
-        try body(part, partSink)
+        try body(parts.lowerBound + index, partSink)
       } catch {
         partSink.report(ReadError(error))
       }

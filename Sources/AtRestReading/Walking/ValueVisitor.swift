@@ -29,6 +29,9 @@ package protocol ValueVisitor: AnyObject {
 
 /// A visitor that lets the parts of a large value be read side by side.
 package protocol ForkingVisitor: ValueVisitor {
+  /// How many parts may be read before any is joined, for a visitor whose forks keep much.
+  var mostPartsAtOnce: Int { get }
+
   /// Makes a visitor for one part of the open value, on the part's thread. Handle 0 stands for that value in it.
   func forks() -> @Sendable () -> any ForkingVisitor
   /// What this fork saw, for `join`.
@@ -45,4 +48,8 @@ extension ValueVisitor {
   package func include(_ raw: Value, seam: Int?, inValue handle: Int) {}
   package func liveValuesAreComplete(inValue handle: Int) {}
   package func close(at cursor: Cursor) {}
+}
+
+extension ForkingVisitor {
+  package var mostPartsAtOnce: Int { .max }
 }
