@@ -34,7 +34,7 @@ package struct Container: Sendable {
   /// Nil if release 0.1.0 had the same id and paths for it.
   package var former: Former?
   /// Whether it carries the gaps of a damaged archive or backup, which may have lost files of any container.
-  var standsForDamagedInput = false
+  package var standsForDamagedInput = false
   /// For a container that holds the installed app.
   var bundleFolder: Node?
   let content: Content

@@ -8,6 +8,8 @@ package struct KeychainGroup: Sendable {
   package var items: [KeychainItem] = []
   /// Whether that file lay among an input's others, and was not named by the tester.
   package var isAmongFiles = false
+  /// That file, if it is a tool's output, and the piece of the input's remainder that is from it.
+  package var dump: (file: Entry, otherText: Entry)?
   /// Why some items are not among them.
   var problems: [ReadError] = []
   /// Where the dump was taken from inside one app: the owners of all its items, which that app can all read.
@@ -26,14 +28,17 @@ package struct KeychainGroup: Sendable {
 
 extension KeychainDump {
   /// One container for each access group, and one that stands for the items that cannot be read.
-  func containers(path: String, root: String, origin: Container.Origin, isAmongFiles: Bool = false) -> [Container] {
+  func containers(
+    path: String, root: String, origin: Container.Origin, isAmongFiles: Bool = false, dump: (Entry, Entry)? = nil
+  ) -> [Container] {
     let owners = isFromOneApp ? Set(items.map(\.owner)).sorted() : []
     let groups = Dictionary(grouping: items, by: \.accessGroup).values
       .sorted { ($0[0].owner, $0[0].accessGroup) < ($1[0].owner, $1[0].accessGroup) }
     let owned = groups.map { items in
       Container(
         id: items[0].owner.isEmpty ? Container.keychainID : items[0].owner, kind: .keychain, root: root, origin: origin,
-        content: .keychain(KeychainGroup(path: path, items: items, isAmongFiles: isAmongFiles, ownersInOneApp: owners)))
+        content: .keychain(
+          KeychainGroup(path: path, items: items, isAmongFiles: isAmongFiles, dump: dump, ownersInOneApp: owners)))
     }
     let gaps = unreadable.map { ReadError(.encrypted, "keychain items that \($0.cause): \($0.count)") } + damage
     return owned + (gaps.isEmpty ? [] : [.keychain(lacking: gaps, path: path, root: root)])

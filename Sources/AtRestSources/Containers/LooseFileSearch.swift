@@ -58,11 +58,14 @@ struct LooseFileSearch {
       withExtendedLifetime(head, { KeychainDump.recognizes(head: head.bytes) }),
       let dump = try? KeychainDump(toolOutput: entry.contents(), fileName: path)
     else { return false }
-    for var container in dump.containers(path: path, root: "", origin: .copy, isAmongFiles: true) {
+    let otherText = Entry(path: path.appendingPath(KeychainDump.otherTextName), bytes: dump.otherText)
+    for var container in dump.containers(
+      path: path, root: "", origin: .copy, isAmongFiles: true, dump: (entry, otherText))
+    {
       container.former = Container.Former(id: "")
       containers.append(container)
     }
-    remainder.append(Entry(path: path.appendingPath(KeychainDump.otherTextName), bytes: dump.otherText))
+    remainder.append(otherText)
     warnings += dump.warnings(fileName: path)
     return true
   }

@@ -24,7 +24,8 @@ struct KeychainDumpSource: FileSource {
     else { return nil }
     let otherText = Entry(path: KeychainDump.otherTextName, bytes: dump.otherText)
     return OpenedFile(
-      content: .containers(dump.containers(path: file.node.name, root: "", origin: .copy)),
+      content: .containers(
+        dump.containers(path: file.node.name, root: "", origin: .copy, dump: (file.entry, otherText))),
       remainder: Remainder { [otherText] }, warnings: dump.warnings(fileName: file.name))
   }
 }
