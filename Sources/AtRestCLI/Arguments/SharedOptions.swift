@@ -19,6 +19,8 @@ extension Option {
   static let passwordFile = Option(
     "password-file", "FILE", help: "An encrypted backup's password; else \(BackupPassword.variable), or a prompt")
 
+  static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
+
   private static let maxDepth = Option(
     "max-depth", "N", help: "How many formats and encodings may be nested in one another (\(Limits().layers))")
   private static let maxDecoded = Option(
@@ -47,6 +49,7 @@ extension Arguments {
     audit.apps = all(.app)
     audit.keys = try all(.keyFile).flatMap(DecryptionKey.read(fromFile:))
     audit.readsEveryPicture = has(.ocr)
+    audit.jobs = try number(.jobs, in: 1...256) ?? audit.jobs
     audit.limits = try Option.limits(in: self)
     audit.backupPassword = try BackupPassword.given(inFile: self[.passwordFile])
     audit.askForBackupPassword = { progress.map { $0.paused(during: BackupPassword.ask) } ?? BackupPassword.ask() }

@@ -14,7 +14,6 @@ extension Option {
   fileprivate static let before = Option(
     "before", "PATH", help: "The input as it was before the test: list what the test wrote, and mark its findings")
   fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
-  fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let shard = Option(
     "shard", "K/N", help: "Audit only part K of N; 'atrest report' merges the parts")
 }
@@ -51,7 +50,6 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   audit.before = arguments[.before]
   audit.isSignedOut = arguments.has(.signedOut)
   audit.reveals = arguments.has(.reveal)
-  audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
   audit.shard = try arguments[.shard].map(shard)
   let outputs = try ReportOutputs(arguments)
 
