@@ -111,14 +111,17 @@ class Benchmark:
         return self.made(f"container-{megabytes}", lambda path: write_container(path, megabytes * MEGABYTE))
 
     def measure(self, label: str, command: list[str], runs: int) -> tuple[float, str]:
-        """Prints the median time and the highest peak, and returns that time and the output."""
-        seconds, peaks, usage = [], [], self.work / "usage"
+        """Prints the median times and the highest peak, and returns the wall time and the output."""
+        seconds, cpu, peaks, usage = [], [], [], self.work / "usage"
         for _ in range(runs):
             start = time.perf_counter()
-            run = subprocess.run(["time", "-q", "-f%M", f"-o{usage}", *command], capture_output=True, text=True)
+            run = subprocess.run(["time", "-q", "-f%M %U %S", f"-o{usage}", *command], capture_output=True, text=True)
             seconds.append(time.perf_counter() - start)
-            peaks.append(int(usage.read_text()) // 1024)
-        print(f"{label:44}{statistics.median(seconds):8.3f} s{max(peaks):6} MiB", flush=True)
+            peak, user, system = usage.read_text().split()
+            peaks.append(int(peak) // 1024)
+            cpu.append(float(user) + float(system))
+        times = f"{statistics.median(seconds):8.3f} s{statistics.median(cpu):8.2f} s of CPU"
+        print(f"{label:44}{times}{max(peaks):6} MiB", flush=True)
         return statistics.median(seconds), run.stdout
 
     def scan(self, label: str, path: Path, *options: str, runs: int | None = None) -> float:
@@ -148,6 +151,14 @@ class Benchmark:
             one, two = (self.scan(f"{label}, --jobs {jobs}", path, f"--jobs={jobs}") for jobs in (1, 2))
             print(f"  two cores are {one / two:.2f} times as fast")
 
+    def grep(self) -> None:
+        folder = self.container(200)
+        self.scan("200 MB container, scan", folder)
+        for options in ([SEED], ["-i", SEED], ["[A-Z][a-z]+-[a-z]+-[0-9]{4}"], ["[A-Z]{2}[0-9]{20}"]):
+            label = " ".join(options)
+            self.measure(f"atrest grep {label}", [self.atrest, "grep", *options, str(folder)], self.runs)
+            self.measure(f"grep -RnE {label}", ["grep", "-RnE", *options, str(folder)], self.runs)
+
     def backup(self) -> None:
         self.scan("one app of a backup of 100,000 files", self.made("backup", write_backup), "--app=com.maker7.app")
 
@@ -157,7 +168,7 @@ class Benchmark:
 
 
 def main() -> None:
-    groups = ["sizes", "cores", "backup", "huge"]
+    groups = ["sizes", "cores", "grep", "backup", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("atrest", help="a release build")
     parser.add_argument("--only", action="append", choices=groups, help="run this group alone; can be repeated")

@@ -6,12 +6,41 @@ extension StoreWalker {
   /// `all` are the containers of the input that `target` is one of.
   func walkUnlocking(_ store: Store, of target: AuditTarget, among all: [AuditTarget], audit: Audit) -> [ReadProblem] {
     let problems = walk(store)
-    guard let lock = summary.lock else { return problems }
-    func ownKey() -> StoreKey? {
-      let app = ([target] + all.filter(target.sharesApp)).map(\.container)
-      let holders = app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
-      return KeySearch(for: [lock], in: holders, audit: audit).discover(lock)?.key
+    var keys = KeyRing(of: target, among: all, audit: audit)
+    return summary.lock.flatMap { keys.key(for: $0) }.map { walk(store, key: $0) } ?? problems
+  }
+}
+
+/// The keys for the encrypted stores of one container. Its app's values are gathered once for all of them.
+struct KeyRing {
+  private let target: AuditTarget
+  private let all: [AuditTarget]
+  private let audit: Audit
+  private var searchByKeyLengths: [Set<Int>: KeySearch] = [:]
+  private var discoveries: [KeySearch.Discovery] = []
+  private var slowSearchesLeft = KeySearch.mostSlowLocks
+
+  /// `all` are the containers of the input that `target` is one of.
+  init(of target: AuditTarget, among all: [AuditTarget], audit: Audit) {
+    self.target = target
+    self.all = all
+    self.audit = audit
+  }
+
+  mutating func key(for lock: StoreLock) -> StoreKey? {
+    if let given = lock.key(among: audit.keys) { return given }
+    let search = searchByKeyLengths[lock.keyLengths] ?? gatherValues(for: lock)
+    searchByKeyLengths[lock.keyLengths] = search
+    guard let found = search.discover(lock, known: discoveries, tryingSlowPassphrases: slowSearchesLeft > 0) else {
+      if lock.hasSlowPassphrase { slowSearchesLeft -= 1 }
+      return nil
     }
-    return (lock.key(among: audit.keys) ?? ownKey()).map { walk(store, key: $0) } ?? problems
+    if !discoveries.contains(where: { $0.key == found.key }) { discoveries.append(found) }
+    return found.key
+  }
+
+  private func gatherValues(for lock: StoreLock) -> KeySearch {
+    let app = ([target] + all.filter(target.sharesApp)).map(\.container)
+    return KeySearch(for: [lock], in: app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }, audit: audit)
   }
 }

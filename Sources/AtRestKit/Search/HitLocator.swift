@@ -15,14 +15,13 @@ struct HitLocator {
     let (value, start) = (open.value, hit.range.lowerBound)
     guard hit.included == nil, value.isText else {
       let offset = hit.included?.offset ?? value.origin.offset + start
-      let name = open.leftoversAreDeleted ? "unused space at offset" : "offset"
       let isWholeValue = hit.included == nil && hit.range.count == value.bytes.count && !isWholeFile
-      return isWholeValue ? [] : [OwnedStep(format: "binary", role: .position, name: name, number: offset)]
+      return isWholeValue ? [] : [.offset(offset, isUnused: open.leftoversAreDeleted)]
     }
     var steps: [OwnedStep] = []
     if isWholeFile || value.bytes.firstIndex(of: 0x0A) != nil {
       let line = value.origin.line + value.bytes.upTo(start).occurrences(of: 0x0A)
-      steps.append(OwnedStep(format: "text", role: .position, name: "line", number: line))
+      steps.append(.line(line))
     }
     if let name = value.bytes.nameAssigned(before: start) {
       steps.append(OwnedStep(format: "name", role: .position, name: name.string))
@@ -66,5 +65,15 @@ struct HitLocator {
       return Finding.StoredIn(file: raw.included?.file ?? name, offset: offset)
     }
     return holder.hasIncludedBytes ? nil : Finding.StoredIn(file: name, offset: nil)
+  }
+}
+
+extension OwnedStep {
+  static func line(_ number: Int) -> OwnedStep {
+    OwnedStep(format: "text", role: .position, name: "line", number: number)
+  }
+
+  static func offset(_ number: Int, isUnused: Bool) -> OwnedStep {
+    OwnedStep(format: "binary", role: .position, name: isUnused ? "unused space at offset" : "offset", number: number)
   }
 }

@@ -94,14 +94,7 @@ final class OpenValue {
     ranges.append(range)
   }
 
-  func hasMatch(from start: Int, to end: Int) -> Bool {
-    var (low, high) = (0, ranges.count)
-    while low < high {
-      let middle = (low + high) / 2
-      if ranges[middle].upperBound <= start { low = middle + 1 } else { high = middle }
-    }
-    return low < ranges.count && ranges[low].lowerBound < end
-  }
+  func hasMatch(from start: Int, to end: Int) -> Bool { ranges.firstIndex(overlapping: start..<end) != nil }
 
   /// `secret` is the text of a detector's match.
   func add(

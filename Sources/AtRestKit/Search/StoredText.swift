@@ -36,5 +36,5 @@ struct StoredText: Sendable, Hashable {
 }
 
 extension UInt8 {
-  fileprivate var continuesCharacter: Bool { self & 0xC0 == 0x80 }
+  var continuesCharacter: Bool { self & 0xC0 == 0x80 }
 }

@@ -4,19 +4,29 @@ import CPCRE2
 
 /// A compiled PCRE2 expression over bytes. It can be shared; each thread matches through a `Workspace` of its own.
 final class Expression: @unchecked Sendable {
-  final class Workspace {
-    /// Bounds the backtracking of a careless expression. Past it there is no answer.
-    private static let matchLimit: UInt32 = 200_000
+  struct Options: OptionSet {
+    let rawValue: UInt32
 
+    static let detector = Options(rawValue: UInt32(PCRE2_USE_OFFSET_LIMIT) | UInt32(PCRE2_DOLLAR_ENDONLY))
+    static let multiline = Options(rawValue: UInt32(PCRE2_MULTILINE))
+    static let ignoresCase = Options(rawValue: UInt32(PCRE2_CASELESS))
+    /// Matches characters rather than bytes. Bytes that are not UTF-8 match nothing.
+    static let utf8 = Options(rawValue: UInt32(PCRE2_UTF) | UInt32(PCRE2_MATCH_INVALID_UTF))
+    static let unicodeClasses = Options(rawValue: UInt32(PCRE2_UCP))
+  }
+
+  final class Workspace {
     fileprivate let data = pcre2_match_data_create_8(2, nil)
     fileprivate let context = pcre2_match_context_create_8(nil)
 
-    private let stack = pcre2_jit_stack_create_8(32 << 10, 4 << 20, nil)
+    private let stack: OpaquePointer?
     /// The names of the expressions that gave up, so that what they passed over is not called clean.
     var exhausted: Set<String> = []
 
-    init() {
-      pcre2_set_match_limit_8(context, Self.matchLimit)
+    /// The limits bound the backtracking of a careless expression. Past them there is no answer.
+    init(matchLimit: UInt32 = 200_000, stackSize: Int = 4 << 20) {
+      stack = pcre2_jit_stack_create_8(32 << 10, stackSize, nil)
+      pcre2_set_match_limit_8(context, matchLimit)
       pcre2_jit_stack_assign_8(context, nil, UnsafeMutableRawPointer(stack))
     }
 
@@ -35,10 +45,10 @@ final class Expression: @unchecked Sendable {
   private let code: OpaquePointer
   private let name: String
 
-  init(_ pattern: String, name: String) throws {
+  init(_ pattern: String, name: String, options: Options = .detector) throws {
     self.name = name
     var (status, offset) = (Int32(0), 0)
-    let options = UInt32(PCRE2_USE_OFFSET_LIMIT) | UInt32(PCRE2_DOLLAR_ENDONLY)
+    let options = options.rawValue
     guard let code = pattern.withBytes({ pcre2_compile_8($0.pointer, $0.count, options, &status, &offset, nil) }) else {
       var message = [UInt8](repeating: 0, count: 256)
       let length = pcre2_get_error_message_8(status, &message, message.count)
@@ -64,5 +74,14 @@ final class Expression: @unchecked Sendable {
     guard count >= 0, let ends = pcre2_get_ovector_pointer_8(workspace.data), ends[0] < ends[1] else { return nil }
     let hasGroup = count != 1 && ends[2] >= 0 && ends[2] < ends[3]
     return (ends[0]..<ends[1], hasGroup ? ends[2]..<ends[3] : ends[0]..<ends[1])
+  }
+
+  /// The first match from `start` on, for an expression that is no detector's.
+  func firstMatch(in text: Bytes, from start: Int, mayBeEmpty: Bool, using workspace: Workspace) -> Range<Int>? {
+    let options = mayBeEmpty ? 0 : UInt32(PCRE2_NOTEMPTY)
+    let count = pcre2_match_8(code, text.pointer, text.count, start, options, workspace.data, workspace.context)
+    if count < PCRE2_ERROR_NOMATCH { workspace.exhausted.insert(name) }
+    guard count >= 0, let ends = pcre2_get_ovector_pointer_8(workspace.data) else { return nil }
+    return min(ends[0], ends[1])..<ends[1]
   }
 }

@@ -1,0 +1,24 @@
+extension [Range<Int>] {
+  /// In order, and with none that overlap.
+  var merged: Self {
+    sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { ranges, next in
+      guard let last = ranges.last, next.lowerBound < last.upperBound else { return ranges.append(next) }
+      ranges[ranges.count - 1] = last.lowerBound..<Swift.max(last.upperBound, next.upperBound)
+    }
+  }
+
+  /// They must be in order, and must not overlap one another.
+  func firstIndex(overlapping range: Range<Int>) -> Int? {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = (low + high) / 2
+      if self[middle].upperBound <= range.lowerBound { low = middle + 1 } else { high = middle }
+    }
+    return low < count && self[low].lowerBound < range.upperBound ? low : nil
+  }
+
+  func overlapping(_ range: Range<Int>) -> ArraySlice<Range<Int>> {
+    self[(firstIndex(overlapping: range) ?? count)...].prefix { $0.lowerBound < range.upperBound }
+  }
+}
