@@ -33,14 +33,15 @@ struct Arguments {
 
   /// Goes on after an error, since seeds may follow it.
   private mutating func parse(_ words: [String]) throws {
-    var rest = words[...]
+    let spelledOut = command.spelledOut(words)
+    var rest = spelledOut.map(\.word)[...]
     var errors: [any Error] = []
     // The shell splits a seed that holds a space, and its other parts then look like options or operands.
     var followsSeed = false
     let takesSeeds = command.takes(.seed)
     while let word = rest.popFirst() {
       // As the shell counts them, with the command as the first.
-      let position = rest.startIndex + 1
+      let position = spelledOut[rest.startIndex - 1].index + 2
       do {
         if word == "--" {
           operands += rest
@@ -73,8 +74,11 @@ struct Arguments {
 
   /// An unknown word is repeated only if it is surely meant as an option.
   private func option(in word: String, at position: Int, followsSeed: Bool) throws -> Option {
-    let flag = String(word.prefix { $0 != "=" })
-    if let option = command.options.first(where: { $0.spellings.contains(flag) }) { return option }
+    let flag = String(word.unicodeScalars.prefix { $0 != "=" })
+    if let option = command.option(spelled: flag) { return option }
+    if let refusal = command.refusals.first(where: { $0.flags.contains(flag) }) {
+      throw AuditError("\(command.name) has no option \(flag): \(refusal.reason)")
+    }
     let flags = command.options.map(\.flag)
     let hint = flag.nearest(in: flags).first.map { "did you mean \($0)?" }
     let isSlip = !flag.nearest(in: flags, tolerance: 2).isEmpty && flag.hasPrefix("--")
@@ -91,12 +95,14 @@ struct Arguments {
   private static func value(of option: Option, in word: String, followedBy rest: inout ArraySlice<String>) throws
     -> String
   {
-    let attached = word.firstIndex(of: "=").map { String(word[$0...].dropFirst()) }
+    // By scalars, since a value may start with a combining mark.
+    let scalars = word.unicodeScalars
+    let attached = scalars.firstIndex(of: "=").map { String(scalars[$0...].dropFirst()) }
     guard option.valueName != nil else {
       guard attached == nil else { throw AuditError("\(option.flag) takes no value") }
       return ""
     }
-    if let attached { return attached }
+    if let value = attached ?? option.impliedValue { return value }
     guard let next = rest.first, !next.hasPrefix("--") else {
       throw AuditError("\(option.flag) needs a value: \(option.synopsis)")
     }

@@ -2,7 +2,7 @@
 enum Completions {
   static func bash(for commands: [Command]) -> [String] {
     let values = commands.flatMap { command in
-      command.options.filter { $0.valueName != nil && !$0.takesPath }.map { option in
+      command.options.filter { $0.valueName != nil && $0.impliedValue == nil && !$0.takesPath }.map { option in
         let patterns = option.spellings.map { "\(command.name):\($0)" }.joined(separator: " | ")
         return "    \(patterns)) words='\(option.choices.joined(separator: " "))'; compopt +o default 2> /dev/null ;;"
       }
@@ -27,7 +27,8 @@ enum Completions {
         option.takesPath ? "_files" : option.choices.isEmpty ? "" : "(\(option.choices.joined(separator: " ")))"
       let help = option.help.replacing("[", with: "\\[").replacing("]", with: "\\]")
       let value = option.valueName.map { ":\($0):\(action)" } ?? ""
-      return option.spellings.map { quoted("\(option.isRepeatable ? "*" : "")\($0)[\(help)]\(value)") }
+      let joint = option.impliedValue == nil ? "" : "=-"
+      return option.spellings.map { quoted("\(option.isRepeatable ? "*" : "")\($0)\(joint)[\(help)]\(value)") }
     }
     let names = commands.map { quoted("\($0.name):\($0.summary)") }.joined(separator: " ")
     let head = [

@@ -33,13 +33,14 @@ enum Help {
   }
 
   static func text(for command: Command) -> String {
-    let codes = ["Exit codes, the first that applies:"] + columns(exitCodes.map { (String($0.code), $0.meaning) })
+    let codes = command.takes(.failOn) ? exitCodes : command.exitCodes
     return sections([
       ["Usage: \(usage(of: command))"],
       "\(command.summary). \(command.discussion)".wrapped(to: width),
       ["Options:"] + columns(command.options.map { ($0.synopsis, $0.helpWithChoices) }),
       ["Examples:"] + examples(command.examples),
-      command.options.contains { $0.name == Option.failOn.name } ? codes : [],
+      codes.isEmpty
+        ? [] : ["Exit codes, the first that applies:"] + columns(codes.map { (String($0.code), $0.meaning) }),
     ])
   }
 

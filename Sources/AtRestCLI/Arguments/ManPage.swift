@@ -12,7 +12,8 @@ enum ManPage {
     let environment =
       item(BackupPassword.variable, "The password of an encrypted backup.") + item("NO_COLOR", "Turns colour off.")
     let sections = [
-      head, synopsis, description, commands.flatMap(section), [".SH EXIT STATUS", "The first that applies:"], codes,
+      head, synopsis, description, commands.flatMap(section),
+      [".SH EXIT STATUS", "Unless a command lists its own, the first that applies:"], codes,
       [".SH ENVIRONMENT"], environment,
       [".SH SEE ALSO", "The full manual is in share/doc/atrest, where atrest is installed."],
     ]
@@ -22,6 +23,7 @@ enum ManPage {
   private static func section(for command: Command) -> [String] {
     [".SS \(command.name)", escaped("\(command.summary). \(command.discussion)")]
       + command.options.flatMap { item($0.synopsis, $0.helpWithChoices) }
+      + command.exitCodes.flatMap { item("Exit status \($0.code)", $0.meaning) }
       + command.examples.flatMap { [".PP", escaped("\($0.purpose):"), ".IP", ".nf", escaped($0.command), ".fi"] }
   }
 
