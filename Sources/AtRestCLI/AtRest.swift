@@ -3,7 +3,7 @@ import AtRestSupport
 import Foundation
 
 @main enum AtRest {
-  static let commands: [Command] = [.scan, .list, .show, .seeds, .report, .diff, .rules, .generate]
+  static let commands: [Command] = [.scan, .list, .show, .grep, .changes, .seeds, .report, .diff, .rules, .generate]
 
   static func main() {
     Interruption.install()
@@ -22,10 +22,11 @@ import Foundation
       Console.note(Help.overview(commands))
       return Verdict.failed.rawValue
     }
-    let asksForHelp = first == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
     let name = first == "help" ? words.dropFirst().first : first
     let command = commands.first { $0.name == name }
-    if asksForHelp {
+    let asksForHelp =
+      command?.isAskedForHelp(by: Array(words.dropFirst())) ?? words.contains { $0 == "--help" || $0 == "-h" }
+    if first == "help" || asksForHelp {
       try Console.write(command.map(Help.text) ?? Help.overview(commands))
     } else if first == "--version" {
       try Console.write("atrest \(atrestVersion)\n")
