@@ -92,7 +92,7 @@ extension Report {
   /// One for each install. A backup of an app is taken for the same install as its only copy.
   private var mainContainers: [ContainerSummary] {
     let kind: ContainerSummary.Kind = containers.contains { $0.kind == .app } ? .app : .bundle
-    return containers.filter { $0.kind == kind }.grouped(by: \.id).flatMap { installs in
+    return containers.filter { $0.kind == kind }.sorted { $0.id < $1.id }.grouped(by: \.id).flatMap { installs in
       let copies = installs.filter { $0.coverage.contains(.wholeContainer) }
       return copies.count == 1 ? copies : installs
     }

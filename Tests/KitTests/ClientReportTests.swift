@@ -32,7 +32,7 @@ import Testing
       #expect([issue.title, issue.impact, issue.shortID].allSatisfy(section("Issues", of: report).contains))
       #expect(page.contains(issue.shortID) && page.contains(issue.path))
     }
-    #expect(section("Where each value is", of: report).contains("Authorization header (detected)"))
+    #expect(section("Where each value is", of: report).contains("authorization token (detected)"))
     #expect(section("What was not assessed", of: report).split(separator: "\n").count == 2)
   }
 

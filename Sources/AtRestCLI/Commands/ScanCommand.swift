@@ -17,7 +17,6 @@ extension Option {
   fileprivate static let signedOut = Option("signed-out", help: "The input was taken after signing out or reinstalling")
   fileprivate static let hash = Option(
     "hash", help: "Record the SHA-256 of each input and piece of evidence, as HTML and Markdown always do")
-  fileprivate static let jobs = Option("jobs", "N", short: "j", help: "How many threads to use; one a core by default")
   fileprivate static let shard = Option(
     "shard", "K/N", help: "Audit only part K of N; 'atrest report' merges the parts")
 }
@@ -54,7 +53,6 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
   audit.earlierCopies = arguments.all(.before)
   audit.isSignedOut = arguments.has(.signedOut)
   audit.reveals = arguments.has(.reveal)
-  audit.jobs = try arguments.number(.jobs, in: 1...256) ?? audit.jobs
   audit.shard = try arguments[.shard].map(shard)
   let outputs = try ReportOutputs(arguments, detectors: audit.detectors.map(\.id))
   audit.hashesInputs = arguments.has(.hash) || outputs.includesClientReport
