@@ -98,7 +98,7 @@ import Testing
   @Test func eachFindingSaysWhoCanReadItAndCitesOWASP() {
     let (saved, logged) = (report.findings[1], report.findings[2])
     #expect(
-      saved.readableBy.hasPrefix("Readable by anyone with an unencrypted backup, and by someone who can run code"))
+      saved.readableBy.hasPrefix("Readable by anyone who can open a backup of the phone, and by someone who gets past"))
     #expect(saved.references.contains("MASWE-0006") && !logged.references.contains("MASWE-0006"))
     #expect(logged.references.contains("MASTG-TEST-0296") && !logged.readableBy.contains("backup"))
   }
