@@ -4,6 +4,10 @@ public struct Seed: Sendable, Hashable {
   public var name: String
   public var value: String
   public var kind: Kind
+  /// What a token was before it was renewed. These are looked for too, under the same name.
+  public package(set) var earlierValues: [String] = []
+  /// Whether it was read from a capture, and so perhaps never typed.
+  package var isFromTraffic = false
 
   /// Makes a seed. Without a kind, one is guessed from the name.
   public init(name: String, value: String, kind: Kind? = nil) {
@@ -16,6 +20,15 @@ public struct Seed: Sendable, Hashable {
   package static let trustedLength = 8
 
   package var isShort: Bool { value.count < Self.trustedLength }
+
+  /// A seed for each of its values.
+  package var variants: [Seed] {
+    ([value] + earlierValues).map { value in
+      var variant = Seed(name: name, value: value, kind: kind)
+      variant.isFromTraffic = isFromTraffic
+      return variant
+    }
+  }
 }
 
 extension Seed {

@@ -40,8 +40,16 @@ struct Secrets: Sendable {
   /// Everything that a report must not show, whole or in part.
   func forMasking(seeds: [Seed]) -> SecretIndex {
     var index = SecretIndex()
+    let seeds = seeds.flatMap(\.variants)
     for seed in seeds { index.add(seed.value, as: seed.name) }
-    for seed in seeds { index.addTellingParts(of: seed) }
+    for seed in seeds {
+      // A capture may have thousands of long tokens, too many to keep every stretch of each.
+      if seed.isFromTraffic && seed.value.utf8.count > 64 {
+        index.addTellingParts(of: seed.value, as: seed.name)
+      } else {
+        index.addTellingParts(of: seed)
+      }
+    }
     // In order, so that a block which two secrets share has the same name on every run.
     let byRule = Dictionary(grouping: origins) { $0.value.precedence }.sorted { $0.key < $1.key }
     for (secret, origin) in byRule.lazy.flatMap(\.value) {
@@ -54,7 +62,7 @@ struct Secrets: Sendable {
   /// What a fingerprint must not depend on. Nothing is short enough here to be in a name by chance.
   func forFingerprints(seeds: [Seed]) -> SecretIndex {
     var index = SecretIndex()
-    for seed in seeds where !seed.isShort { index.add(seed.value, as: seed.name) }
+    for seed in seeds.flatMap(\.variants) where !seed.isShort { index.add(seed.value, as: seed.name) }
     for (secret, origin) in origins where origin.category == .secret && secret.count >= Seed.trustedLength {
       index.add(secret, as: "*")
     }

@@ -10,8 +10,9 @@ extension [Seed] {
       values.add(seed.value, as: seed.name)
     }
     return enumerated().map { index, seed in
-      let holdsValue = seed.name.withBytes { !values.concealments(in: $0).isEmpty }
-      return holdsValue ? Seed(name: "seed number \(index + 1)", value: seed.value, kind: seed.kind) : seed
+      var seed = seed
+      if seed.name.withBytes({ !values.concealments(in: $0).isEmpty }) { seed.name = "seed number \(index + 1)" }
+      return seed
     }
   }
 }

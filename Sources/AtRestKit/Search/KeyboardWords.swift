@@ -22,6 +22,8 @@ struct KeyboardWords: Sendable {
 
   /// Empty for a seed that is one word. Everyone's keyboard knows the domain of an address.
   private static func words(of seed: Seed) -> [String] {
+    // The runs of letters in a token would meet the keyboard's words by chance.
+    guard !seed.isFromTraffic || seed.kind == .password else { return [] }
     let own = seed.kind == .email ? seed.value.prefix { $0 != "@" } : seed.value[...]
     let words = own.split { !$0.isLetter }.filter { $0.count >= shortestWord }.map { $0.lowercased() }.withoutRepeats
     return words == [seed.value.lowercased()] ? [] : words
