@@ -15,7 +15,7 @@ struct CredentialRoles {
   }
 
   /// A reply with more different tokens than this is a list of things that each have one.
-  private static let mostOfOneUser = 3
+  static let mostOfOneUser = 3
 
   private var maker: Maker
   private var presented: Set<String> = []
@@ -34,6 +34,19 @@ struct CredentialRoles {
         learn(from: TokenPlace(of: sighting, at: result.path))
       }
     }
+  }
+
+  /// For traffic, which names no app.
+  init(at places: [TokenPlace], ownHosts: [String]) {
+    maker = Maker(ofApp: nil)
+    for host in ownHosts { maker.adopt(host) }
+    for place in places { learn(from: place) }
+  }
+
+  /// Those of a place's values that sign somebody in.
+  func credentials(at place: TokenPlace) -> [String] {
+    if place.sighting.cookie != nil, case .other = role(ofCookieAt: place) { return [] }
+    return place.sighting.secrets.keys.filter { doubt(about: $0, at: place) == nil }
   }
 
   private mutating func learn(from place: TokenPlace) {

@@ -47,6 +47,8 @@ struct TokenPlace {
     isIn("response body") && !isUnder(Self.signInWords + Self.accountWords) && urlParts.last != "me"
   }
 
+  var isInSignInReply: Bool { isInReply && isUnder(Self.signInWords) }
+
   var isInSourceCode: Bool {
     let name = (urlParts.last ?? path).lowercased()
     return !isIn("request header") && !isIn("URL")
