@@ -7,16 +7,21 @@ extension Option {
   static let seeds = Option(
     "seeds", "FILE", repeatable: true,
     help: "Values to look for: JSON, CSV, .env, or one a line; - reads standard input")
+  static let traffic = Option(
+    "traffic", "FILE", repeatable: true,
+    help: "A HAR or Burp's XML: look for the credentials that were sent or issued in it")
   static let reveal = Option("reveal", help: "Show values and snapshots in the report instead of masking them")
 }
 
-/// The seeds of `--seed` and `--seeds`. A broken one does not keep the others from being read, and so from being masked.
+/// The seeds of `--seed`, `--seeds` and `--traffic`. A broken one does not keep the others from being read, and so from
+/// being masked.
 struct GivenSeeds {
   private(set) var all: [Seed] = []
   private(set) var warnings: [String] = []
   private(set) var firstError: (any Error)?
 
-  init(arguments: [String] = [], files: [String] = [], mayWaitForTyping: Bool = true) {
+  init(arguments: [String] = [], files: [String] = [], captures: [String] = [], mayWaitForTyping: Bool = true) {
+    func mayRead(_ path: String) -> Bool { mayWaitForTyping || !FilePlace(path == "-" ? "/dev/stdin" : path).isDevice }
     for (number, argument) in zip(1..., arguments) {
       do {
         let seed = try Seed(argument: argument)
@@ -26,7 +31,7 @@ struct GivenSeeds {
         firstError = firstError ?? error
       }
     }
-    for path in files where mayWaitForTyping || !FilePlace(path == "-" ? "/dev/stdin" : path).isDevice {
+    for path in files where mayRead(path) {
       do {
         guard !Self.isMisplaced(path) else {
           throw AuditError("\(Option.seeds.flag) takes a file; give one seed with \(Option.seed.synopsis)")
@@ -37,6 +42,14 @@ struct GivenSeeds {
       } catch {
         firstError = firstError ?? error
       }
+    }
+    guard !captures.isEmpty else { return }
+    do {
+      let traffic = try TrafficCapture(paths: captures.filter(mayRead), besides: all)
+      all += traffic.seeds
+      warnings += traffic.warnings
+    } catch {
+      firstError = firstError ?? error
     }
   }
 
