@@ -22,7 +22,8 @@ struct Arguments {
       listedInputs = try all(.inputs).flatMap(InputList.paths(in:))
       try applyConfiguration()
     }
-    seeds = GivenSeeds(arguments: all(.seed), files: all(.seeds), mayWaitForTyping: (try? outcome.get()) != nil)
+    seeds = GivenSeeds(
+      arguments: all(.seed), files: all(.seeds), captures: all(.traffic), mayWaitForTyping: (try? outcome.get()) != nil)
     if !has(.reveal) { Console.mask(seeds.all) }
     // It comes first, since a seed that could not be read cannot be masked in another error.
     if let error = seeds.firstError { throw error }

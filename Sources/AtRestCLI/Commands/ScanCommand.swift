@@ -25,12 +25,13 @@ extension Command {
     summary: "Say where each test value is stored, and who can read it there",
     discussion: "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any "
       + "other folder or file. Its kind is recognised from its content, and it is never changed.",
-    options: [.seed, .seeds, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
+    options: [.seed, .seeds, .traffic, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
       + [.inputs, .app, .everywhere, .exclude, .evidence, .passwordFile, .keyFile, .before, .signedOut, .reveal]
       + Option.reporting + [.jobs, .shard] + Option.limits,
     examples: [
       ("atrest scan container --seeds seeds.json", "Audit a container"),
       ("atrest scan container --seeds seeds.json --evidence backup", "Add protection classes from a backup"),
+      ("atrest scan container --traffic session.har", "Look for the tokens that a proxy saw"),
       ("atrest scan backup --app com.example.app --seeds seeds.json", "One app in a backup"),
       ("atrest scan container --seeds seeds.json -o report.html -o report.json", "Write two reports"),
       ("atrest scan container --seeds seeds.json --expect username --baseline report.json", "Gate a build"),
