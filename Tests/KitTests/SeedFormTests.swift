@@ -106,7 +106,7 @@ import Testing
 
   @Test func generatedSeedsAreDistinctiveAndFresh() throws {
     let seeds = Seed.makeSet()
-    #expect(try audit(["file": [1]], seeds: seeds.filter { $0.kind != .pin }).warnings == [])
+    #expect(try audit(["file": [1]], seeds: seeds).warnings == [])
     #expect(seeds[0].value != Seed.makeSet()[0].value)
     #expect(seeds.allSatisfy { Seed(name: $0.name, value: $0.value).kind == $0.kind })
   }
