@@ -38,7 +38,7 @@ package final class Matcher: Sendable {
     self.detectors = detectors
     compiled = try detectors.map(CompiledDetector.init)
     forms = seeds.enumerated().flatMap { index, seed in
-      seed.variants.flatMap { SeedForm.all(of: $0) + (deep ? SeedForm.xored($0) : []) }.map { (index, $0) }
+      SeedForm.all(ofEveryValueOf: seed, deep: deep).map { (index, $0) }
     }
     anchors = detectors.enumerated().flatMap { index, detector in detector.anchors.map { (index, $0.utf8.count) } }
     let all = forms.map(\.form)
@@ -56,7 +56,7 @@ package final class Matcher: Sendable {
     longestMatch = forms.reduce(512) { max($0, 2 * $1.form.bytes.count) }
     wantsNumbers =
       !detectors.isEmpty
-      || seeds.flatMap(\.variants).contains { seed in
+      || seeds.lazy.flatMap(\.variants).contains { seed in
         PunctuatedNumber(seed) != nil || seed.value.utf8.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" }
       }
   }

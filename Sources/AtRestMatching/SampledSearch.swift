@@ -103,7 +103,9 @@ struct SampledSearch {
     func variety(at offset: Int) -> Int {
       (1..<sampleSize).count { index in !literal.slice(offset, offset + index).contains(literal[offset + index]) }
     }
-    let offsets = Swift.stride(from: phase, through: min(literal.count - sampleSize, 64), by: stride)
+    // A server's tokens all start alike, and differ in the signature at their end.
+    let start = phase + (literal.count > 96 ? (literal.count - 32) / stride * stride : 0)
+    let offsets = Swift.stride(from: start, through: min(literal.count - sampleSize, start - phase + 64), by: stride)
     return offsets.max { variety(at: $0) < variety(at: $1) } ?? phase
   }
 }

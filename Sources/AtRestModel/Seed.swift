@@ -21,9 +21,9 @@ public struct Seed: Sendable, Hashable {
 
   package var isShort: Bool { value.count < Self.trustedLength }
 
-  /// A seed for each of its values.
+  /// A seed for each of its values, the latest first.
   package var variants: [Seed] {
-    ([value] + earlierValues).map { value in
+    ([value] + earlierValues.reversed()).map { value in
       var variant = Seed(name: name, value: value, kind: kind)
       variant.isFromTraffic = isFromTraffic
       return variant

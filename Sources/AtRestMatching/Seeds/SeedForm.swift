@@ -29,6 +29,21 @@ package struct SeedForm: Hashable, Sendable {
   /// Whether the bytes are too few to be trusted inside a longer word or in binary data.
   var needsWordBoundaries = false
 
+  /// How many of a renewed token's values, from the latest back, get every form.
+  private static let mostValuesInFull = 100
+
+  /// The older values of a token are looked for as text and as hashes. Decoding still finds them in any encoding.
+  static func all(ofEveryValueOf seed: Seed, deep: Bool) -> [SeedForm] {
+    seed.variants.enumerated().flatMap { age, variant in
+      guard age >= mostValuesInFull, !variant.isShort else { return all(of: variant) + (deep ? xored(variant) : []) }
+      let wide = core(of: ForeignEncoding.utf16LittleEndian.encode(variant.value) ?? [])
+      return digests(of: variant.value) + [
+        SeedForm(bytes: Array(variant.value.utf8), ignoresCase: true),
+        SeedForm(bytes: wide, ignoresCase: true, spelling: .encoded("UTF-16")),
+      ]
+    }
+  }
+
   /// Every form of a seed. Deeper stacks of encodings are found by decoding, so this set can stay small.
   static func all(of seed: Seed) -> [SeedForm] {
     let number = PunctuatedNumber(seed)
