@@ -46,7 +46,10 @@ struct CredentialRoles {
   /// Those of a place's values that sign somebody in.
   func credentials(at place: TokenPlace) -> [String] {
     if place.sighting.cookie != nil, case .other = role(ofCookieAt: place) { return [] }
-    return place.sighting.secrets.keys.filter { doubt(about: $0, at: place) == nil }
+    let secrets = place.sighting.secrets.keys
+    // A capture can list millions of things, too many to weigh one by one.
+    let isList = secrets.count > Self.mostOfOneUser && place.sighting.claim != .firm && place.isInReply
+    return secrets.filter { isList ? presented.contains($0) : doubt(about: $0, at: place) == nil }
   }
 
   private mutating func learn(from place: TokenPlace) {
