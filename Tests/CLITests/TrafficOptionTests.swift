@@ -23,6 +23,7 @@ import Testing
     #expect(configured.output.contains("password from POST /login"))
     #expect(configured.output.contains("b.har: no credential was found"))
     #expect(try Run(shell: "\(scan) --traffic - < a.har").output.contains("password from POST /login"))
+    #expect(try Run(shell: "\(scan) --traffic b.har --no-detect").errors.contains("b.har: no credential was found"))
     let replacing = try Run(shell: "\(scan) --traffic a.har -o ./a.har")
     #expect(replacing.status == 2 && replacing.errors.contains("this run reads that file (--traffic)"))
   }

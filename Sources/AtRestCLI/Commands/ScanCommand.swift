@@ -70,6 +70,8 @@ private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) thr
   audit.warnings = Console.masked(arguments.seeds.warnings)
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
+  // There will be no report to say that a capture had no credential.
+  if !audit.detects && audit.seeds.isEmpty { Console.warn(audit.warnings) }
   audit.detectors = try arguments.detectors()
   audit.isDeep = arguments.has(.deep)
   audit.listsWeakMatches = arguments.has(.weakMatches)
