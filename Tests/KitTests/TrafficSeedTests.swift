@@ -160,6 +160,17 @@ import Testing
     #expect(seeds.map(\.earlierValues.count) == [4])
   }
 
+  @Test func forgetsAFloodOfOtherTokensButNoCredential() throws {
+    var random = SeededRandom(seed: 3)
+    let items = (0...50_000).map { _ in #"{"token":"\#(random.word(16))"}"# }.joined(separator: ",")
+    let feed = Call(method: "GET", url: "https://a.example/photos", reply: "[\(items)]".bytes)
+    let signIn = Call(reply: #"{"dockToken":"\#(one)"}"#.bytes)
+    #expect(
+      try seeds(signIn, Call(headers: ["Authorization": "Bearer \(one)"]), feed, Call(body: "api_key=\(two)")) == [
+        "api_key from POST /login (key) = \(two)", "dockToken from POST /login (token) = \(one)",
+      ])
+  }
+
   @Test func refusesMoreCredentialsThanItsLimit() throws {
     var random = SeededRandom(seed: 2)
     let list = (0...10_000).map { _ in #"{"refresh_token":"\#(random.word(24))"}"# }.joined(separator: ",")

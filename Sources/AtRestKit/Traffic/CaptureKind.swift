@@ -39,7 +39,7 @@ enum CaptureKind {
 
   private static func binaryKind(_ start: Bytes) -> Other? {
     let length = start.skip(from: 0, while: \.isDigit)
-    if start.trimmed.isEmpty { return Other(name: "empty") }
+    if start.trimmed.isEmpty { return Other(name: "an empty file") }
     // Its flows are netstrings inside netstrings.
     if length > 0, start[length] == ":", start[length + 1].isDigit, start.has(anyOf: ["7:version;", "4:type;"]) {
       return Other(name: "a flow dump of mitmproxy", advice: "Convert it: mitmdump -nr FILE --set hardump=session.har")

@@ -8,6 +8,8 @@ struct Exchange {
   struct Field {
     var name = ""
     var value = ""
+
+    var size: Int { name.utf8.count + value.utf8.count }
   }
 
   struct Message {

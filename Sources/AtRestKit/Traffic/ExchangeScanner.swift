@@ -19,6 +19,8 @@ final class ExchangeScanner {
   private let collector: HitCollector
   private let walker: StoreWalker
   private let inflated = ByteBuffer()
+  /// Hashes of the headers that have gone to each host. Most come with every request.
+  private var headersSent: Set<Int> = []
   private var shortfalls: Set<Exchange.Shortfall> = []
 
   init() throws {
@@ -44,14 +46,26 @@ final class ExchangeScanner {
       sightings += collector.takeResult().sightings
     }
     walk("URL") { sink in try exchange.url.withBytes { try read(link: $0, with: sink) } }
-    for (side, message) in [(Side.request, exchange.request), (Side.response, exchange.response)] {
+    let sides = [(Side.request, withNewHeaders(exchange.request, to: exchange.url)), (.response, exchange.response)]
+    for (side, message) in sides {
       walk(side.header) { sink in for header in message.headers { try read(header, with: sink) } }
       walk(side.body) { try read(bodyOf: message, with: $0) }
     }
-    for (side, message) in [(Side.request, exchange.request), (Side.response, exchange.response)] {
+    for (side, message) in sides {
       for frame in message.frames { walk(side.body) { try frame.withBytes($0.data) } }
     }
     return (sightings, shortfalls)
+  }
+
+  /// The headers that say how to read the body stay.
+  private func withNewHeaders(_ request: Exchange.Message, to url: String) -> Exchange.Message {
+    if headersSent.count > 100_000 { headersSent = [] }
+    let host = url.pathParts.dropFirst().first ?? ""
+    var request = request
+    request.headers.removeAll {
+      !$0.name.lowercased().hasPrefix("content-") && !headersSent.insert([host, $0.name, $0.value].hashValue).inserted
+    }
+    return request
   }
 
   private func read(_ header: Exchange.Field, with sink: ValueSink) throws {

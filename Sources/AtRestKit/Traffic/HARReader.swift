@@ -100,7 +100,7 @@ struct HARReader {
 
   /// A cookie's flag goes after its value, as in a header.
   private func fields() throws -> [Exchange.Field] {
-    try json.list(sizeOf: { $0.name.utf8.count + $0.value.utf8.count }) {
+    try json.list(sizeOf: \.size) {
       var field = Exchange.Field()
       var isHTTPOnly = false
       try json.members { key in

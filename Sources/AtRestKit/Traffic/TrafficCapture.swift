@@ -23,7 +23,7 @@ public struct TrafficCapture: Sendable {
   public init(paths: [String], besides typed: [Seed] = []) throws {
     // A worker has the stack that the readers need.
     self = try WorkerPool.run(jobs: 1) { _ in
-      var reading = try Reading()
+      var reading = Reading()
       do {
         for path in paths.withoutRepeats { try reading.read(path) }
         return try reading.capture(besides: typed)
@@ -60,16 +60,12 @@ public struct TrafficCapture: Sendable {
   }
 
   private struct Reading {
-    private let scanner: ExchangeScanner
     private var files: [File] = []
     private(set) var sightings = TrafficSightings()
 
-    init() throws {
-      scanner = try ExchangeScanner()
-    }
-
     mutating func read(_ path: String) throws {
       let source = try UserStream(path: path)
+      let scanner = try ExchangeScanner()
       var file = File(name: source.name)
       try CaptureFile.read(ClosureStream(source.read), named: file.name) { exchange in
         let (found, shortfalls) = scanner.scan(exchange)

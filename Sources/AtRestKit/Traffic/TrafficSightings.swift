@@ -48,9 +48,9 @@ struct TrafficSightings {
     }
     if hashes.count > 10 * Self.mostHeld { hashes = [] }
     guard held > Self.mostHeld else { return true }
-    let kept = Set(verdicts().joined())
-    forgetAll(but: kept)
-    return kept.count <= Self.mostCredentials
+    let verdicts = verdicts()
+    forgetAll(but: verdicts)
+    return Set(verdicts.joined()).count <= Self.mostCredentials
   }
 
   /// In the order in which they first appear.
@@ -58,17 +58,19 @@ struct TrafficSightings {
     let signing = Set(verdicts().joined())
     var credentials: [Credential] = []
     var indexByValue: [String: Int] = [:]
-    for (place, file) in seen.map({ ($0.place, $0.file) }) {
+    for entry in seen {
+      let place = entry.place
       guard let detector = place.sighting.detector else { continue }
       for secret in place.sighting.secrets.keys.sorted() where signing.contains(secret) {
         let value = Self.unescaped(secret, of: place.sighting)
         if let index = indexByValue[value] {
-          credentials[index].files.insert(file)
+          credentials[index].files.insert(entry.file)
           continue
         }
         indexByValue[value] = credentials.count
         let kind = TrafficDetectors.kind(foundBy: detector)
-        credentials.append(Credential(value: value, kind: kind, name: TrafficName(of: place.sighting), files: [file]))
+        credentials.append(
+          Credential(value: value, kind: kind, name: TrafficName(of: place.sighting), files: [entry.file]))
       }
     }
     return credentials
@@ -85,15 +87,15 @@ struct TrafficSightings {
     }
   }
 
-  /// Keeps the first place of each value, which names it, and one that shows it to be a credential.
-  private mutating func forgetAll(but kept: Set<String>) {
-    var unnamed = kept
-    var unproved = kept
+  /// Keeps the first place of each credential, which names it, and one in each file that shows what it is.
+  private mutating func forgetAll(but verdicts: [[String]]) {
+    var unnamed = Set(verdicts.joined())
+    var provedByFile: [Int: Set<String>] = [:]
     var remaining: [Seen] = []
-    for (entry, proved) in zip(seen, verdicts()) {
+    for (entry, proved) in zip(seen, verdicts) {
       var sighting = entry.place.sighting
-      let needed = Set(
-        sighting.secrets.keys.filter { unnamed.remove($0) != nil } + proved.filter { unproved.remove($0) != nil })
+      var needed = Set(sighting.secrets.keys.filter { unnamed.remove($0) != nil })
+      needed.formUnion(proved.filter { provedByFile[entry.file, default: []].insert($0).inserted })
       sighting.secrets = sighting.secrets.filter { needed.contains($0.key) }
       if !needed.isEmpty { remaining.append(Seen(place: TokenPlace(of: sighting, at: ""), file: entry.file)) }
     }
