@@ -27,12 +27,13 @@ extension Command {
     summary: "Say where each test value is stored, and who can read it there",
     discussion: "An input is an app's container, a backup, a zip or tar, a full file system, a keychain dump, or any "
       + "other folder or file. Its kind is recognised from its content, and it is never changed.",
-    options: [.seed, .seeds, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
+    options: [.seed, .seeds, .traffic, .expect, .noDetect, .detectors, .weakMatches, .deep, .ocr]
       + [.inputs, .app, .everywhere, .exclude, .evidence, .passwordFile, .keyFile, .before, .signedOut, .reveal]
       + Option.reporting + [.hash, .jobs, .shard] + Option.limits,
     examples: [
       ("atrest scan container --seeds seeds.json", "Audit a container"),
       ("atrest scan container --seeds seeds.json --evidence backup", "Add protection classes from a backup"),
+      ("atrest scan container --traffic session.har", "Look for the tokens that a proxy saw"),
       ("atrest scan backup --app com.example.app --seeds seeds.json", "One app in a backup"),
       ("atrest scan container --seeds seeds.json -o report.html -o report.json", "Write two reports"),
       ("atrest scan container --seeds seeds.json --expect username --baseline report.json", "Gate a build"),
@@ -72,6 +73,8 @@ private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) thr
   audit.warnings = Console.masked(arguments.seeds.warnings)
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
+  // There will be no report to say that a capture had no credential.
+  if !audit.detects && audit.seeds.isEmpty { Console.warn(audit.warnings) }
   audit.detectors = try arguments.detectors()
   audit.isDeep = arguments.has(.deep)
   audit.listsWeakMatches = arguments.has(.weakMatches)

@@ -15,7 +15,7 @@ struct CredentialRoles {
   }
 
   /// A reply with more different tokens than this is a list of things that each have one.
-  private static let mostOfOneUser = 3
+  static let mostOfOneUser = 3
 
   private var maker: Maker
   private var presented: Set<String> = []
@@ -34,6 +34,22 @@ struct CredentialRoles {
         learn(from: TokenPlace(of: sighting, at: result.path))
       }
     }
+  }
+
+  /// For traffic, which names no app.
+  init(at places: [TokenPlace], ownHosts: [String]) {
+    maker = Maker(ofApp: nil)
+    for host in ownHosts { maker.adopt(host) }
+    for place in places { learn(from: place) }
+  }
+
+  /// Those of a place's values that sign somebody in.
+  func credentials(at place: TokenPlace) -> [String] {
+    if place.sighting.cookie != nil, case .other = role(ofCookieAt: place) { return [] }
+    let secrets = place.sighting.secrets.keys
+    // A capture can list millions of things, too many to weigh one by one.
+    let isList = secrets.count > Self.mostOfOneUser && place.sighting.claim != .firm && place.isInReply
+    return secrets.filter { isList ? presented.contains($0) : doubt(about: $0, at: place) == nil }
   }
 
   private mutating func learn(from place: TokenPlace) {
