@@ -79,6 +79,11 @@ public struct SeedSummary: Sendable, Hashable, Codable {
   public var weakMatches = 0
   /// The ids of the checklist's tests that those matches hold back. Nil for all.
   public var weakMatchTests: [String]? = []
+  /// Set for one that was read from a proxy's capture: `traffic`.
+  public var source: String?
+
+  /// An API key is built into the app, which may store it before anyone uses the app.
+  var isBuiltIn: Bool { source != nil && kind == .key }
 
   package init(name: String, kind: Seed.Kind, expected: Bool) {
     self.name = name

@@ -70,8 +70,10 @@ final class AuditRun: Sendable {
     let secrets = audit.reveals ? SecretIndex() : outcome.secrets.forMasking(seeds: audit.seeds)
     let maskers = ObjectPool { [matcher, audit] in Masker(matcher: matcher, secrets: secrets, reveals: audit.reveals) }
     var report = Report()
-    report.seeds = audit.seeds.map {
-      SeedSummary(name: $0.name, kind: $0.kind, expected: audit.expected.contains($0.name))
+    report.seeds = audit.seeds.map { seed in
+      var summary = SeedSummary(name: seed.name, kind: seed.kind, expected: audit.expected.contains(seed.name))
+      summary.source = seed.isFromTraffic ? "traffic" : nil
+      return summary
     }
     report.detectors = audit.detects ? audit.detectors.map(\.id) : nil
     if audit.seeds.isEmpty {

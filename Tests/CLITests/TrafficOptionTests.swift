@@ -1,3 +1,4 @@
+import AtRestKit
 import TestSupport
 import Testing
 
@@ -26,5 +27,19 @@ import Testing
     #expect(try Run(shell: "\(scan) --traffic b.har --no-detect").errors.contains("b.har: no credential was found"))
     let replacing = try Run(shell: "\(scan) --traffic a.har -o ./a.har")
     #expect(replacing.status == 2 && replacing.errors.contains("this run reads that file (--traffic)"))
+  }
+
+  @Test(arguments: [("X-Api-Key", "not assessed"), ("X-Auth-Token", "pass")])
+  func aKeyThatTheAppShipsWithIsNoWitness(header: String, status: String) throws {
+    let value = "Zq81mXv04LpTn7RcWb2Ke9Hd"
+    let request = #"{"method": "GET", "url": "https://a.example/", "headers": [{"name": "\#(header)", "value": "\#(value)"}]}"#
+    let folder = try TemporaryFolder([
+      "a.har": #"{"log": {"entries": [{"request": \#(request), "response": {}}]}}"#.bytes,
+      "app/Library/Caches/a": value.bytes, "app/Documents/b": [1],
+    ])
+    _ = try Run("scan", folder["app"], "--traffic", folder["a.har"], "--seed", "name=Nothing-here-1", "-o", folder["r.json"])
+    let report = try Report(contentsOfFile: folder["r.json"])
+    let backups = report.checklist.first { $0.title == "Data in backups" }
+    #expect(report.findings.count == 1 && backups?.status.rawValue == status)
   }
 }

@@ -40,7 +40,7 @@ extension Report {
     if case .byHand = weakness.proof { return (.byHand, weakness.next) }
     guard has(weakness.proof) else { return (.notAssessed, weakness.next) }
     let sought = seeds.filter { !$0.expected }
-    guard !sought.isEmpty else { return (.notAssessed, "Give the values that you typed (--seeds).") }
+    guard !sought.allSatisfy(\.isBuiltIn) else { return (.notAssessed, "Give the values that you typed (--seeds).") }
     if let doubt = doubt(about: weakness.id, seeds: sought) { return (.notAssessed, doubt) }
     return (.pass, "Nothing was found.")
   }

@@ -5,6 +5,7 @@ import AtRestModel
 extension Report {
   /// Whether anything shows that the test ran. An app that was never used holds no seed either.
   package var hasWitness: Bool {
+    let builtIn = Set(seeds.filter(\.isBuiltIn).map(\.name))
     let hasApp = containers.contains { $0.kind == .app }
     return containers.contains { $0.coverage.contains(.written) }
       || allFindings.contains { finding in
@@ -12,7 +13,7 @@ extension Report {
         let isLoose = hasApp && [.folder, .file, .remainder].contains(finding.containerKind)
         let mayBeTesters = finding.path == "." || (isLoose && finding.concerns.having(.systemStore).isEmpty)
         return finding.seed != nil && !finding.concerns.contains(.weakMatch) && !mayBeTesters
-          && finding.containerKind != .bundle && !finding.isFalseAlarm
+          && finding.containerKind != .bundle && !finding.isFalseAlarm && !finding.hasSeed(in: builtIn)
       }
   }
 

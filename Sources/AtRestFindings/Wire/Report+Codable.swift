@@ -51,7 +51,7 @@ extension Report: Codable {
     saved.seeds = seeds.map {
       .init(
         name: $0.name, kind: $0.kind, findings: $0.findings, expected: $0.expected, weakMatches: $0.weakMatches,
-        weakMatchTests: $0.weakMatchTests)
+        weakMatchTests: $0.weakMatchTests, source: $0.source)
     }
     saved.omitted = omitted
     saved.detectors = detectors
@@ -104,6 +104,7 @@ extension SeedSummary {
   fileprivate init(_ saved: SavedReport.Seed, findings: Int) {
     self.init(name: saved.name, kind: saved.kind ?? .other, expected: saved.expected ?? false)
     self.findings = saved.findings ?? findings
+    source = saved.source
     weakMatches = saved.weakMatches ?? 0
     weakMatchTests = saved.weakMatchTests ?? (weakMatches == 0 ? [] : nil)
   }

@@ -29,6 +29,7 @@ struct SavedReport: Codable {
     var expected: Bool?
     var weakMatches: Int?
     var weakMatchTests: [String]?
+    var source: String?
   }
 
   struct Gap: Codable {
