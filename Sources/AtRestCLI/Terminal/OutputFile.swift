@@ -73,22 +73,25 @@ struct OutputFile {
 
   func write(_ text: String) throws { try text.withBytes(write) }
 
-  func write(_ bytes: Bytes) throws {
-    guard let path else { return try Console.writeAll(bytes, to: STDOUT_FILENO, named: name) }
-    if isWrittenInPlace { return try write(bytes, to: path, flags: 0) }
+  func write(_ bytes: Bytes) throws { try write(pieces: { try $0(bytes) }) }
+
+  /// For content that is too large to hold: `pieces` hands it to its argument bit by bit.
+  func write(pieces: ((Bytes) throws -> Void) throws -> Void) throws {
+    guard let path else { return try pieces { try Console.writeAll($0, to: STDOUT_FILENO, named: name) } }
+    if isWrittenInPlace { return try write(pieces, to: path, flags: 0) }
     let temporary = "\(place.folder?.path ?? ".")/.atrest-\(UUID()).tmp"
     let removeTemporary: @Sendable () -> Void = { unlink(temporary) }
     try Interruption.undoing(removeTemporary) {
       defer { removeTemporary() }
-      try write(bytes, to: temporary, flags: O_CREAT | O_EXCL)
+      try write(pieces, to: temporary, flags: O_CREAT | O_EXCL)
       guard rename(temporary, place.path) == 0 else { throw AuditError.fromErrno("cannot write \(name)") }
     }
   }
 
-  private func write(_ bytes: Bytes, to path: String, flags: Int32) throws {
+  private func write(_ pieces: ((Bytes) throws -> Void) throws -> Void, to path: String, flags: Int32) throws {
     let descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0o600)
     guard descriptor >= 0 else { throw AuditError.fromErrno("cannot write \(name)") }
-    let outcome = Result { try Console.writeAll(bytes, to: descriptor, named: name) }
+    let outcome = Result { try pieces { try Console.writeAll($0, to: descriptor, named: name) } }
     guard close(descriptor) == 0 else { throw AuditError.fromErrno("cannot write \(name)") }
     try outcome.get()
   }
