@@ -7,11 +7,15 @@ extension StoreWalker {
   func walkUnlocking(_ store: Store, of target: AuditTarget, among all: [AuditTarget], audit: Audit) -> [ReadProblem] {
     let problems = walk(store)
     guard let lock = summary.lock else { return problems }
-    func ownKey() -> StoreKey? {
-      let app = ([target] + all.filter(target.sharesApp)).map(\.container)
-      let holders = app.map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
-      return KeySearch(for: [lock], in: holders, audit: audit).discover(lock)?.key
-    }
-    return (lock.key(among: audit.keys) ?? ownKey()).map { walk(store, key: $0) } ?? problems
+    let key = lock.key(among: audit.keys) ?? lock.key(storedIn: [target] + all.filter(target.sharesApp), audit: audit)
+    return key.map { walk(store, key: $0) } ?? problems
+  }
+}
+
+extension StoreLock {
+  /// The key, if it is among the values of an app's containers.
+  func key(storedIn app: [AuditTarget], audit: Audit) -> StoreKey? {
+    let holders = app.map(\.container).map { ($0.list().files.stores(), $0.keychain?.items ?? []) }
+    return KeySearch(for: [self], in: holders, audit: audit).discover(self)?.key
   }
 }

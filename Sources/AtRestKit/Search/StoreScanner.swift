@@ -90,13 +90,7 @@ final class StoreScanner {
 
   /// Searches the extended attributes, link target or comment of a path.
   func scan(annotationsOf path: String, _ read: () throws -> [Annotation]) -> StoreResult {
-    let problems = walker.walk(storedSize: 0) { sink in
-      for annotation in try read() {
-        try annotation.name.withBytes { name in
-          try sink.entry(.part("metadata", name)) { try annotation.value.withBytes(sink.data) }
-        }
-      }
-    }
+    let problems = walker.walk(annotations: read)
     return StoreResult(path: path, hits: collector.takeResult(), problems: problems)
   }
 
@@ -125,6 +119,16 @@ extension OwnedStep {
 }
 
 extension StoreWalker {
+  func walk(annotations read: () throws -> [Annotation]) -> [ReadProblem] {
+    walk(storedSize: 0) { sink in
+      for annotation in try read() {
+        try annotation.name.withBytes { name in
+          try sink.entry(.part("metadata", name)) { try annotation.value.withBytes(sink.data) }
+        }
+      }
+    }
+  }
+
   func walk(_ item: KeychainItem) -> [ReadProblem] {
     walk(storedSize: item.fields.reduce(0) { $0 + $1.value.count }) { sink in
       for (name, value) in item.fields {
