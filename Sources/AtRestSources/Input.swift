@@ -79,8 +79,14 @@ package struct Input: Sendable {
   /// The paths without those that only name an earlier one in another way.
   package static func distinct(_ paths: [String]) -> [String] {
     var seen: Set<String> = []
-    return paths.filter { seen.insert((try? HostPath($0).resolved()) ?? $0).inserted }
+    return paths.filter { seen.insert(resolved($0) ?? $0).inserted }
   }
+
+  /// With symlinks and dots resolved. Nil if nothing is there.
+  package static func resolved(_ path: String) -> String? { try? HostPath(path).resolved() }
+
+  /// The file that marks a folder as a container.
+  package static var containerMetadataName: String { ContainerIdentity.metadataName }
 
   private static func isInContainer(_ hostPath: String) -> Bool {
     hostPath.parentPath.lineage.dropLast().contains {

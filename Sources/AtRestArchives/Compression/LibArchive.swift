@@ -122,10 +122,12 @@ final class LibArchive: ByteStream {
         type == ATREST_ENTRY_FILE ? .file : type == ATREST_ENTRY_FOLDER ? .folder : .other
       }
     let holes = sparseMap(entry, size: size)
-    return TarMember(
+    var member = TarMember(
       name: Self.text(archive_entry_pathname(entry)), kind: kind,
       linkTarget: Self.text(hardLink ?? archive_entry_symlink(entry)), attributes: attributes(entry),
       dataOffset: offset, storedSize: holes?.storedSize ?? size, holes: holes)
+    member.modified = Int(archive_entry_mtime(entry))
+    return member
   }
 
   private func attributes(_ entry: OpaquePointer?) -> [TarMember.Attribute] {

@@ -23,6 +23,8 @@ package struct TarMember: Sendable {
   package let dataOffset: Int
   package internal(set) var storedSize: Int
   var holes: SparseMap?
+  /// In seconds since 1970.
+  var modified: Int?
 
   init(
     name: String, kind: Kind, linkTarget: String, attributes: [Attribute], dataOffset: Int, storedSize: Int,
@@ -48,10 +50,12 @@ package struct TarMember: Sendable {
 
   /// The file, given a way to open its stored bytes.
   package func entry(stored: @escaping @Sendable () throws -> Content) -> Entry {
-    Entry(path: path, size: size, storedSize: storedSize) { [holes] in
+    var entry = Entry(path: path, size: size, storedSize: storedSize) { [holes] in
       let stored = try stored()
       return holes?.expanding(stored) ?? stored
     }
+    entry.modified = modified
+    return entry
   }
 
   /// The file in an uncompressed archive.

@@ -23,6 +23,8 @@ struct ZipHeader: Sendable {
 
   let flags: UInt16
   let method: UInt16
+  /// The date above the time, as MS-DOS wrote them.
+  let dosTime: UInt32
   /// Nil if it was lost with the end of the archive, as was the size.
   var checksum: UInt32?
   var compressedSize: Int
@@ -34,6 +36,7 @@ struct ZipHeader: Sendable {
   init(fields: Bytes, offset: Int) {
     flags = fields.littleEndian(UInt16.self, at: 0)
     method = fields.littleEndian(UInt16.self, at: 2)
+    dosTime = fields.littleEndian(UInt32.self, at: 4)
     checksum = fields.littleEndian(UInt32.self, at: 8)
     compressedSize = Int(fields.littleEndian(UInt32.self, at: 12))
     size = Int(fields.littleEndian(UInt32.self, at: 16))

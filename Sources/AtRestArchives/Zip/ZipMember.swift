@@ -46,8 +46,10 @@ package struct ZipMember: Sendable {
   package var entry: Entry {
     let storedSize = min(header.compressedSize, source.size)
     let largest = header.method == 0 ? storedSize : header.method == 8 ? storedSize * Self.largestRatio : .max
-    return Entry(path: path, size: min(header.size, largest), storedSize: storedSize) { [header, source] in
+    var entry = Entry(path: path, size: min(header.size, largest), storedSize: storedSize) { [header, source] in
       try header.openContent(in: source)
     }
+    entry.modified = extraFields.withBytes(ZipTime.seconds(inExtraFields:)) ?? ZipTime.seconds(dos: header.dosTime)
+    return entry
   }
 }

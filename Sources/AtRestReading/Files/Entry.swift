@@ -9,6 +9,8 @@ package struct Entry: Sendable {
   package var storedSize: Int
   /// Its place in an input that is cheapest to read in order.
   package var position = 0
+  /// When it was last written, in seconds since 1970. Nil if the input does not say.
+  package var modified: Int?
   package var open: @Sendable () throws -> Content
 
   package init(path: String, size: Int, storedSize: Int? = nil, open: @escaping @Sendable () throws -> Content) {
@@ -33,12 +35,18 @@ package struct Entry: Sendable {
   }
 
   package func sha256() throws -> String {
-    let (stream, buffer, hasher) = (try open().stream, ByteBuffer(), Digest.Hasher(.sha256))
+    let hasher = Digest.Hasher(.sha256)
+    try forEachPiece { hasher.update($0) }
+    return Hex.encode(hasher.finish())
+  }
+
+  /// Lends all of the content, a piece at a time.
+  package func forEachPiece(_ body: (Bytes) throws -> Void) throws {
+    let (stream, buffer) = (try open().stream, ByteBuffer())
     while try buffer.append(atMost: 256 << 10, stream.read(into:)) > 0 {
-      hasher.update(buffer.bytes)
+      try body(buffer.bytes)
       buffer.removeAll()
     }
-    return Hex.encode(hasher.finish())
   }
 
   /// All of a file that is expected to be small, such as a manifest.

@@ -5,6 +5,13 @@ extension BackupManifest.Row {
   /// The file's plaintext. `isSealed` says that the whole backup is ciphertext. Otherwise a file may still be, where a
   /// tool decrypted the manifest and then stopped.
   func entry(stored: Entry?, keys: ClassKeys?, isSealed: Bool, log: ListingLog) -> Entry {
+    var entry = content(stored: stored, keys: keys, isSealed: isSealed, log: log)
+    // The stored file's own date is that of the backup.
+    entry.modified = modified
+    return entry
+  }
+
+  private func content(stored: Entry?, keys: ClassKeys?, isSealed: Bool, log: ListingLog) -> Entry {
     // SQLite empties its sidecars at any time, so only their recorded size may be that far out.
     let isSidecar = Store.sidecarSuffixes.contains(where: path.hasSuffix)
     if stored?.size == 0, let size, size > 0, !isSidecar {

@@ -13,6 +13,8 @@ final class BackupManifest: @unchecked Sendable {
     /// 1 for a file, 2 for a folder, 4 for a symlink.
     let flags: Int64
     var size: Int?
+    /// In seconds since 1970.
+    var modified: Int?
     var protection: ProtectionClass?
     var wrappedKey: [UInt8]?
   }
@@ -76,6 +78,7 @@ extension BackupManifest.Row {
       return
     }
     size = archive.value("Size", of: file)?.integer
+    modified = archive.value("LastModified", of: file)?.integer
     protection = archive.value("ProtectionClass", of: file)?.integer.flatMap(ProtectionClass.init(number:))
     let key = archive.value("EncryptionKey", of: file)
     wrappedKey = (key?.data ?? key.flatMap { archive.value("NS.data", of: $0)?.data })?.array

@@ -11,10 +11,11 @@ extension Node {
     annotations = attributes
     do {
       switch try status ?? path.status() {
-      case .file(let size):
-        let entry = Entry(path: name, size: size) {
+      case .file(let size, let modified):
+        var entry = Entry(path: name, size: size) {
           .seekable(CancellableSource(try path.openFile(listedSize: size), cancellation: cancellation))
         }
+        entry.modified = modified
         kind = .file(entry)
       case .folder:
         kind = .folder {

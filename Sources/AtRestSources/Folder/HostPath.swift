@@ -6,7 +6,7 @@ import Foundation
 /// A path on this computer, kept as bytes because a name need not be UTF-8. All calls to the file system are here.
 struct HostPath: Sendable {
   enum Status {
-    case file(size: Int)
+    case file(size: Int, modified: Int)
     case folder
     case other
   }
@@ -102,7 +102,7 @@ struct HostPath: Sendable {
     let descriptor = open(characters, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
     guard descriptor >= 0 else { throw ReadError.fromErrno() }
     var status = stat()
-    guard fstat(descriptor, &status) == 0, case .file(let size) = Status(status) else {
+    guard fstat(descriptor, &status) == 0, case .file(let size, _) = Status(status) else {
       close(descriptor)
       throw ReadError(.unreadable, "it is no longer a regular file")
     }
@@ -114,8 +114,13 @@ struct HostPath: Sendable {
 
 extension HostPath.Status {
   fileprivate init(_ status: stat) {
+    #if canImport(Darwin)
+      let modified = status.st_mtimespec
+    #else
+      let modified = status.st_mtim
+    #endif
     switch status.st_mode & S_IFMT {
-    case S_IFREG: self = .file(size: Int(status.st_size))
+    case S_IFREG: self = .file(size: Int(status.st_size), modified: Int(modified.tv_sec))
     case S_IFDIR: self = .folder
     default: self = .other
     }

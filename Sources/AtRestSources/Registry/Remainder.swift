@@ -23,7 +23,7 @@ extension Container {
 
 extension Entry {
   /// Some ranges of other content, which are in ascending order, end to end.
-  init(path: String, ranges: [Range<Int>], of open: @escaping @Sendable () throws -> Content) {
+  package init(path: String, ranges: [Range<Int>], of open: @escaping @Sendable () throws -> Content) {
     self.init(path: path, size: ranges.reduce(0) { $0 + $1.count }) {
       .sequential(RangesStream(try open(), ranges: ranges[...]))
     }
