@@ -41,7 +41,7 @@ let package = Package(
     .target(name: "AtRestDatabases", dependencies: reading + ["AtRestDocuments", "CSQLite"]),
     .target(name: "AtRestMobileStores", dependencies: reading + ["AtRestArchives", "AtRestCodecs", "AtRestDocuments"]),
     .target(name: "AtRestPictures", dependencies: reading + ["AtRestArchives", "AtRestCodecs"]),
-    .target(name: "AtRestFormats", dependencies: families + ["AtRestReading"]),
+    .target(name: "AtRestFormats", dependencies: reading + families),
 
     .target(
       name: "AtRestSources",

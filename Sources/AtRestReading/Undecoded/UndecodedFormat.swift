@@ -33,8 +33,8 @@ package struct UndecodedFormat: Sendable {
   /// The same, for the far fewer values whose start is no guess.
   private static let firmLengthOfStoredValue = 4
 
-  let name: String
-  let reason: Gap.Reason
+  package let name: String
+  package let reason: Gap.Reason
   let magics: [[UInt8]]
   /// Tests the rest of the header, for when the magic alone could be chance or ordinary text.
   private let isConfirmed: @Sendable (Bytes) -> Bool
