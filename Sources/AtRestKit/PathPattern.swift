@@ -8,15 +8,29 @@ struct PathPattern {
 
   init(_ text: String) {
     self.text = text
-    glob = text.pathParts.filter { $0 != "." }.joined(separator: "/")
+    glob = text.withoutDots
   }
 
-  /// The pattern for a path out of a report, in which each `‹name›` stands for whatever was masked.
+  /// The pattern for a path out of a report, in which each `‹name›` or `…` stands for whatever was masked.
   init(masked path: String) {
-    let escaped = path.map { "*?[\\".contains($0) ? "\\\($0)" : String($0) }.joined()
-    self.init(escaped.replacing(/‹[^›]*›/, with: "*"))
+    self.init(Self.glob(masked: path))
+  }
+
+  static func glob(masked path: String) -> String {
+    path.unmaskedParts.map { $0.map { "*?[\\".contains($0) ? "\\\($0)" : String($0) }.joined() }.joined(separator: "*")
   }
 
   func isWhole(_ path: String) -> Bool { fnmatch(glob, path, 0) == 0 }
   func covers(_ path: String) -> Bool { isWhole(path) || fnmatch(glob + "/*", path, 0) == 0 }
+}
+
+extension String {
+  /// The path without a `./`, or a slash at either end.
+  var withoutDots: String { pathParts.filter { $0 != "." }.joined(separator: "/") }
+
+  /// What stands before, between and after the parts that a report has masked.
+  var unmaskedParts: [String] {
+    split(separator: /(?:‹[^›]*›|…)+/.matchingSemantics(.unicodeScalar), omittingEmptySubsequences: false)
+      .map(String.init)
+  }
 }

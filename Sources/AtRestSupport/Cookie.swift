@@ -5,6 +5,8 @@ package struct Cookie: Sendable {
   package var domain = Bytes.empty
   /// Nil where the flags are not kept, as in a request.
   package var isHTTPOnly: Bool?
+  /// Nil where it is not read.
+  package var isSecure: Bool?
   /// In seconds from when it was set.
   package var lifetime: Double?
   /// In seconds since 1970.

@@ -1,4 +1,5 @@
 import AtRestKit
+import Foundation
 
 extension Option {
   fileprivate static let hash = Option("hash", help: "Show each file's SHA-256")
@@ -10,21 +11,29 @@ extension Option {
 
 extension Command {
   static let list = Command(
-    name: "ls", operands: "INPUT", operandCount: 1...1, operandUses: [.input],
-    summary: "List every file with its size, format, backup status and protection class",
-    discussion: "Names are shown as they are, without masking.",
+    name: "ls", operands: "INPUT [PATH]", operandCount: 1...2, operandUses: [.input, nil],
+    summary: "List every file with its size, date, format, backup status and protection class",
+    discussion: "PATH picks a folder or a file of the input. Dates are in UTC. Names are not masked.",
     options: [.backedUp, .protectionClass, .hash, .evidence, .app, .passwordFile, .listFormat],
     examples: [
       ("atrest ls container", "See what an app has written"),
+      ("atrest ls container/Library/Caches", "Only one folder"),
       ("atrest ls backup --app com.example.app --class none", "Files that a locked phone leaves open"),
     ],
     run: runList)
 }
 
 private func runList(_ arguments: Arguments) throws -> Int32 {
-  var inventory = try Inventory(of: arguments.audit(of: arguments.operands), hashing: arguments.has(.hash))
+  var input = arguments.operands[0]
+  var path = arguments.operands.dropFirst().first
+  // Only its container can say whether a folder is backed up.
+  if path == nil, HostFolder.isFolder(input), let container = HostFolder.container(around: input) {
+    input = container.root
+    path = container.path
+  }
+  var inventory = try Inventory(of: arguments.audit(of: [input]), path: path, hashing: arguments.has(.hash))
   guard inventory.containers.contains(where: { !$0.files.isEmpty }) || !inventory.problems.isEmpty else {
-    throw AuditError("\(arguments.operands[0]): there is no file in it")
+    throw AuditError("\(arguments.operands.joined(separator: ": ")): there is no file in it")
   }
   let wantedClass = arguments[.protectionClass].flatMap(ProtectionClass.init(rawValue:))
   let unknown = inventory.containers.flatMap(\.files).count { $0.protection.class == .unknown }
@@ -43,7 +52,7 @@ private func runList(_ arguments: Arguments) throws -> Int32 {
 private func text(_ inventory: Inventory) -> String {
   inventory.containers.map { container, files in
     let rows = files.map { file in
-      [file.size.byteSize, file.format, file.backup.phrase, file.protection.phrase]
+      [file.size.byteSize, file.modified?.toTheMinute ?? "-", file.format, file.backup.phrase, file.protection.phrase]
         + [file.sha256, file.path.printable].compactMap { $0 }
     }
     let place = container.root.isEmpty || container.root == container.id ? "" : "   in \(container.root.printable)"
@@ -57,7 +66,8 @@ private func json(_ inventory: Inventory) -> String {
     files.map { file in
       JSON.of([
         "container": container.id, "path": file.path, "size": file.size, "format": file.format, "sha256": file.sha256,
-        "backup": file.backup, "protection": file.protection,
+        "modified": file.modified?.ISO8601Format(), "looksEncrypted": file.looksEncrypted, "backup": file.backup,
+        "protection": file.protection,
       ])
     }
   }

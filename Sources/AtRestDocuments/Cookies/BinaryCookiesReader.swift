@@ -65,6 +65,7 @@ struct BinaryCookiesReader: FormatReader {
 /// The strings of one cookie. They may lie in any order, each ended by a NUL.
 private struct CookieRecord {
   private static let headerSize = 56
+  private static let secureFlag: UInt32 = 1
   private static let httpOnlyFlag: UInt32 = 4
   /// Its dates count from 2001.
   private static let epoch = 978_307_200.0
@@ -95,7 +96,9 @@ private struct CookieRecord {
     let creation = Double(bitPattern: record.littleEndian(UInt64.self, at: 48))
     facts = Cookie(name: name)
     facts.domain = domain
-    facts.isHTTPOnly = record.littleEndian(UInt32.self, at: 8) & Self.httpOnlyFlag != 0
+    let flags = record.littleEndian(UInt32.self, at: 8)
+    facts.isSecure = flags & Self.secureFlag != 0
+    facts.isHTTPOnly = flags & Self.httpOnlyFlag != 0
     if expiry > 0 { facts.expiry = Self.epoch + expiry }
     if expiry > creation && creation > 0 { facts.lifetime = expiry - creation }
   }

@@ -1,17 +1,43 @@
+import AtRestModel
+
 extension Finding {
-  /// A shell command that shows the value again.
+  /// A shell command that shows the value in its place. What is masked in the finding is masked in it too.
   public var showCommand: String {
-    let file = containerRoot.isEmpty ? path : "\(containerRoot)/\(path)"
-    let words = concerns.contains(.fileName) ? ["ls", input] : ["show", input, file]
-    let options = concerns.contains(.snapshot) ? ["--png", "snapshot.png"] : []
-    return (["atrest"] + words.map { $0.hasPrefix("-") ? "./\($0)" : $0 } + options).map(\.shellQuoted).joined(
-      separator: " ")
+    let operands = [input, fileToShow].compactMap { $0 }.map { $0.hasPrefix("-") ? "./\($0)" : $0 }
+    return (["atrest", "show"] + operands + showOptions).map(\.shellQuoted).joined(separator: " ")
+  }
+
+  /// The file that `storedIn.offset` counts in, which may be a sidecar. Nil if that is the input.
+  private var fileToShow: String? {
+    let name = path.utf8.split(separator: 0x2F).last.map { String(decoding: $0, as: UTF8.self) } ?? path
+    let sidecar = storedIn.flatMap { $0.offset != nil && $0.file.hasPrefix(name) ? $0.file.dropFirst(name.count) : nil }
+    let file = path + (sidecar ?? "")
+    if containerKind == .file && containerRoot.isEmpty && file == path && input.hasSuffix(path) { return nil }
+    guard !containerRoot.isEmpty else { return file }
+    return path == "." ? containerRoot : "\(containerRoot)/\(file)"
+  }
+
+  private var showOptions: [String] {
+    guard rule != Rule.snapshot.id else { return ["--png", "snapshot.png"] }
+    let place = location.hasPrefix("--") ? ["--at=\(location)"] : ["--at", location]
+    // It tells apart the places that masking has made alike, and finds the value in a long line.
+    let offset = storedIn?.offset.map { ["--offset", String($0)] } ?? []
+    let needsOCR = location.contains("text in picture") && !concerns.contains(.snapshot)
+    return place + offset + (needsOCR ? ["--ocr"] : [])
   }
 }
 
 extension String {
+  /// A control character would not survive printing and pasting, so it is masked.
   fileprivate var shellQuoted: String {
     let isPlain = !isEmpty && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/._-@+,:".contains($0)) }
-    return isPlain ? self : "'" + unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
+    guard !isPlain else { return self }
+    let scalars = unicodeScalars.map { scalar in
+      switch scalar.properties.generalCategory {
+      case .control, .format, .lineSeparator, .paragraphSeparator: "…"
+      default: scalar == "'" ? #"'\''"# : String(scalar)
+      }
+    }
+    return "'\(scalars.joined())'"
   }
 }

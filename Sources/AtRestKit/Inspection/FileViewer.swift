@@ -1,95 +1,193 @@
 import AtRestModel
 import AtRestPictures
 import AtRestReading
+import AtRestReports
 import AtRestSources
 import AtRestSupport
 
-/// Decodes one file of an input for a person to read.
+/// Decodes a file or a folder of an input for a person to read.
 package final class FileViewer {
-  /// A located value.
-  package struct Line {
-    package let location: String
-    /// Text as it is, and other bytes as `<hex>`.
-    package let value: String
-    package let isDeleted: Bool
+  /// The file that a value is in.
+  package struct Source: Hashable {
+    package let container: String
+    /// From the container's root.
+    package let path: String
+    /// From the input's root.
+    package let fullPath: String
   }
 
-  private enum Subject {
-    /// With the other containers, which may hold its key.
-    case file(Store, of: AuditTarget, among: [AuditTarget])
-    case keychain([KeychainItem])
+  /// A location, with the offset that a report gives for it in its file.
+  package struct Place {
+    let location: String
+    let offset: Int?
+
+    /// Nil if it would name nothing.
+    package init?(location: String?, offset: Int?) {
+      guard let location = location ?? offset.map({ "offset \($0)" }) else { return nil }
+      self.location = location
+      self.offset = offset
+    }
   }
 
+  /// Whether the path names a folder, or several files.
+  package let showsSeveral: Bool
   private let audit: Audit
-  private let subject: Subject
+  private let onlyLive: Bool
+  /// As it was given, for messages.
+  private let name: String
+  /// What the path names.
+  private let named: [ViewedFile]
+  /// The same, with all that is in the folders among it.
+  private let all: [ViewedFile]
+  private var listingProblems: [(path: String, error: ReadError)] = []
 
-  /// `path` runs from a container's root or from the input's, and may be masked as in a report.
-  /// It may be left out for a single file.
-  package init(_ audit: Audit, path: String?) throws {
+  /// `path` may be masked as in a report. Without one, it is the whole input.
+  package init(_ audit: Audit, path: String?, onlyLive: Bool = false) throws {
     self.audit = audit
+    self.onlyLive = onlyLive
     let input = audit.inputs[0]
+    name = path ?? input
     let targets = try AuditScope(audit).targets(in: input)
-    let only = targets.first.flatMap { $0.container.kind == .file ? $0.container.id : $0.container.keychain?.path }
-    guard let path = path ?? only else {
-      throw AuditError("\(input) holds several files: name one, as 'atrest ls' lists it")
+    let listings = targets.filter { $0.inputName.hasPrefix(input) }.map { (target: $0, listing: $0.container.list()) }
+    let items = listings.flatMap { InputItem.all(in: $0.target, listing: $0.listing, input: input) }
+    let only = targets.first.flatMap { $0.container.kind == .file ? $0.container.id : nil }
+    let choice = try PathChoice(path ?? only ?? ".", among: items, input: input)
+    let (chosen, covers, context) = (Set(choice.paths), choice.covers, audit.readContext())
+    // An archive's own headers are shown only by name, and a sidecar is read with its store.
+    let wanted = items.filter { item in
+      chosen.contains(item.fullPath)
+        || (covers(item.fullPath) && item.target.container.kind != .remainder && !item.isSidecar)
     }
-    let pattern = PathPattern(masked: path)
-    func isWanted(_ path: String, in container: Container) -> Bool {
-      pattern.isWhole(path) || pattern.isWhole(container.root.appendingPath(path))
+    all = wanted.sorted { $0.fullPath < $1.fullPath }.map {
+      ViewedFile($0, among: targets, audit: audit, context: context)
     }
-    let items = targets.map(\.container).flatMap { container in
-      container.keychain.flatMap { isWanted($0.path, in: container) ? $0.items : nil } ?? []
-    }
-    guard items.isEmpty else {
-      subject = .keychain(items)
-      return
-    }
-    var matches = targets.flatMap { target in
-      target.container.list().files.stores().filter { $0.entries.contains { isWanted($0.path, in: target.container) } }
-        .map { (fullPath: target.container.root.appendingPath($0.path), store: $0, target: target) }
-    }
-    if let exact = matches.first(where: { $0.fullPath == path }) { matches = [exact] }
-    guard let match = matches.first else {
-      throw AuditError("\(input) has no file \(path); 'atrest ls' lists its files")
-    }
-    guard matches.count == 1 else {
-      let choices = matches.prefix(5).map(\.fullPath).joined(separator: ", ")
-      throw AuditError("\(matches.count) files match \(path); name one by its full path: \(choices)")
-    }
-    subject = .file(match.store, of: match.target, among: targets)
-  }
-
-  /// Calls `print` for each value, and returns what could not be decoded.
-  package func show(print: @escaping (Line) -> Void) throws -> [ReadProblem] {
-    let context = audit.readContext()
-    func walker(leading: [OwnedStep]) -> StoreWalker {
-      let picker = LeafPicker(leading: leading) {
-        print(Line(location: $0.trail.location, value: $0.text, isDeleted: $0.isDeleted))
-      }
-      return StoreWalker(context: context, visitor: picker)
-    }
-    // One job, for the large stack. Without workers in the context, parts run in order.
-    return try WorkerPool.run(jobs: 1) { _ in
-      switch subject {
-      case .keychain(let items):
-        items.flatMap { walker(leading: [$0.step]).walk($0) }
-      case .file(let store, let target, let all):
-        walker(leading: context.registry.leadingSteps(for: store)).walkUnlocking(
-          store, of: target, among: all, audit: audit)
-      }
+    named = all.filter { chosen.contains($0.item.fullPath) }
+    let isFile = named.contains { $0.item.store != nil || $0.item.target.container.kind == .keychain }
+    showsSeveral = chosen.count > 1 || (!isFile && all.count > named.count)
+    for (target, listing) in listings {
+      let paths = listing.problems.map { (target.container.root.appendingPath($0.path.withoutDots), $0.error) }
+      listingProblems += paths.filter { covers($0.0) }
     }
   }
 
-  /// The file as a PNG, if it is a snapshot or another picture.
-  package func png() throws -> [UInt8] {
-    guard case .file(let store, _, _) = subject else { throw AuditError("keychain items are no picture") }
-    do { return try store.main.picture().png() } catch { throw AuditError("\(store.path): \(error)") }
+  /// What could not be read or decoded so far.
+  package var problems: [(message: String, reason: Gap.Reason)] {
+    func problem(_ error: ReadError, in path: String, at trail: [OwnedStep] = []) -> (String, Gap.Reason) {
+      let place = trail.isEmpty ? "" : ", at \(trail.location)"
+      return ("\(path.isEmpty ? name : path) (\(error.reason.rawValue)): \(error)\(place)", error.reason)
+    }
+    return listingProblems.map { problem($0.error, in: $0.path) }
+      + all.flatMap { file in file.problems.map { problem($0.error, in: file.item.fullPath, at: $0.trail) } }
+  }
+
+  /// Calls `starting` for each file, and `receive` for each of its values. With a place, only for those at or beneath it.
+  package func forEachValue(
+    at place: Place?, starting: @escaping (Source) -> Void, receive: @escaping (ShownValue) -> Void
+  ) throws {
+    var last: Source?
+    func enter(_ file: ViewedFile) {
+      let item = file.item
+      let source = Source(container: item.target.container.id, path: item.path, fullPath: item.fullPath)
+      if source != last { starting(source) }
+      last = source
+    }
+    func picker(for file: ViewedFile, leading: [OwnedStep]) -> LeafPicker {
+      LeafPicker(leading: leading) { [onlyLive] leaf in
+        guard !(onlyLive && leaf.isDeleted) else { return }
+        enter(file)
+        receive(ShownValue(leaf))
+      }
+    }
+    try onLargeStack {
+      guard let place else {
+        for file in all where !audit.cancellation.isCancelled {
+          if file.item.store != nil { enter(file) }
+          file.walk { picker(for: file, leading: $0) }
+        }
+        return
+      }
+      let (search, best) = try find(place)
+      for file in best.files where !best.isPinned {
+        search.walk(file) { visitor, leading in
+          let picker = picker(for: file, leading: leading)
+          visitor.onLeaf = { if $2.map(search.isMeant) == true { picker.leaf($0, at: $1) } }
+        }
+      }
+      guard last == nil else { return }
+      for (path, value) in PlaceView(search, best: best, showsInternals: true).values {
+        enter(best.files.first { $0.item.fullPath == path } ?? best.files[0])
+        receive(value)
+      }
+    }
+  }
+
+  package func view(of place: Place, showsInternals: Bool) throws -> PlaceView {
+    try onLargeStack {
+      let (search, best) = try find(place)
+      return PlaceView(search, best: best, showsInternals: showsInternals)
+    }
+  }
+
+  /// Lends the bytes of the value at a place, or else of the file, a piece at a time.
+  package func forEachRawPiece(at place: Place?, _ body: (Bytes) throws -> Void) throws {
+    guard let place, !place.location.isEmpty else {
+      let entry = try onlyFile()
+      do { return try entry.forEachPiece(body) } catch let error as ReadError { throw AuditError("\(name): \(error)") }
+    }
+    let bytes = try onLargeStack {
+      let (search, best) = try find(place)
+      return try RawValue.bytes(at: search, best: best, limit: audit.limits.bufferBytes, in: name)
+    }
+    try bytes.withBytes(body)
+  }
+
+  /// A snapshot or another picture as a PNG, with the flaws that may have cost some of its pixels.
+  package func png(at place: Place?) throws -> (bytes: [UInt8], flaws: [String]) {
+    var entry = try place == nil ? onlyFile() : Entry(path: name, bytes: [])
+    if place != nil { try forEachRawPiece(at: place) { entry = Entry(path: name, bytes: $0.array) } }
+    var flaws: [String] = []
+    do {
+      return (try entry.picture { flaws.append("\(name): \($0)") }.png(), flaws)
+    } catch {
+      throw AuditError("\(name): \(error)")
+    }
+  }
+
+  private func onlyFile() throws -> Entry {
+    let entries = named.compactMap(\.item.entry)
+    guard entries.count <= 1 else { throw PathChoice.ambiguity(of: name, among: named.map(\.item.fullPath)) }
+    guard let entry = entries.first else {
+      let isKeychain = named.contains { !$0.item.keychainItems.isEmpty }
+      throw AuditError(
+        isKeychain ? "\(name) holds keychain items; name a value in one" : "\(name) is not one file; name one")
+    }
+    return entry
+  }
+
+  /// A folder has a name and attributes of its own, which come before what is in it.
+  private func find(_ place: Place) throws -> (PlaceSearch, PlaceSearch.Best) {
+    for files in all.count > named.count ? [named, all] : [named] {
+      let search = PlaceSearch(place.location, offset: place.offset, onlyLive: onlyLive)
+      search.search(files)
+      if let best = search.best { return (search, best) }
+    }
+    var near = NearPlaces(to: place.location)
+    for file in all.prefix(200) {
+      file.walk { LeafPicker(leading: $0) { [onlyLive] in if !(onlyLive && $0.isDeleted) { near.add($0.trail) } } }
+    }
+    let hint = near.best.isEmpty ? "" : "; near it: \(near.best.asChoices)"
+    throw AuditError("\(name) has nothing\(onlyLive ? " live" : "") at '\(place.location)'\(hint)")
+  }
+
+  /// One job. Without workers in the context, the parts of a large file are read in order.
+  private func onLargeStack<Outcome>(_ body: () throws -> Outcome) throws -> Outcome {
+    try WorkerPool.run(jobs: 1) { _ in try body() }
   }
 }
 
 extension Entry {
-  func picture() throws -> Picture {
+  func picture(report: (ReadError) -> Void = { _ in }) throws -> Picture {
     let buffer = try load()
-    return try withExtendedLifetime(buffer) { try Picture(buffer.bytes) }
+    return try withExtendedLifetime(buffer) { try Picture(buffer.bytes, report: report) }
   }
 }

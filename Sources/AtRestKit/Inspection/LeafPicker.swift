@@ -8,6 +8,8 @@ struct Leaf {
   let trail: [OwnedStep]
   let value: Value
   let isDeleted: Bool
+  /// The cookie that it is, or is inside.
+  var cookie: Cookie?
 
   /// Text as it is, and the start of other bytes as `<hex>`.
   var text: String {
@@ -39,6 +41,7 @@ final class LeafPicker: ValueVisitor {
     // Most words are valid base64, and most free space is noise.
     let isUncertain = cursor.isGuess || (cursor.isDeleted && cursor.trail.last?.role != .key)
     if isUncertain && (!value.isText || bytes.isEmpty || String(validating: bytes, as: UTF8.self) == nil) { return }
-    receive(Leaf(trail: leading + cursor.trail.map(OwnedStep.init), value: value, isDeleted: cursor.isDeleted))
+    let trail = leading + cursor.trail.map(OwnedStep.init)
+    receive(Leaf(trail: trail, value: value, isDeleted: cursor.isDeleted, cookie: cursor.cookie))
   }
 }

@@ -1,4 +1,5 @@
 import AtRestCodecs
+import AtRestReading
 import AtRestSupport
 
 /// Decoded pixels.
@@ -16,12 +17,13 @@ package struct Picture: Sendable {
   }
 
   /// Decodes a KTX, AAPL, PNG or JPEG file, told apart by content. Throws `ReadError`.
-  package init(_ bytes: Bytes) throws {
+  /// `report` is told of a flaw that may have cost some of the pixels.
+  package init(_ bytes: Bytes, report: (ReadError) -> Void = { _ in }) throws {
     if Texture.hasSignature(bytes) {
       let texture = try Texture(bytes)
       self = try texture.decode(texture.blocks())
     } else {
-      self = try Bitmap(bytes).decode()
+      self = try Bitmap(bytes).decode(report: report)
     }
   }
 

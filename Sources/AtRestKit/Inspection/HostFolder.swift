@@ -1,0 +1,78 @@
+import AtRestModel
+import AtRestReading
+import AtRestReports
+import AtRestSources
+import Foundation
+
+/// Paths on this computer, as a shell completes them.
+package enum HostFolder {
+  /// The container that a file or folder lies in, and the path from there. Nil if it lies in none, or is one.
+  package static func container(around path: String) -> (root: String, path: String)? {
+    guard let whole = resolved(path), !hasMetadata(whole) else { return nil }
+    let folders = Array(whole.parentPath.lineage.dropLast())
+    guard let root = folders.first(where: hasMetadata) ?? folders.first(where: { isBareCopy($0, around: whole) })
+    else { return nil }
+    return (root, whole.pathParts.dropFirst(root.pathParts.count).joined(separator: "/"))
+  }
+
+  package static func isFolder(_ path: String) -> Bool {
+    var isFolder: ObjCBool = false
+    return FileManager.default.fileExists(atPath: path, isDirectory: &isFolder) && isFolder.boolValue
+  }
+
+  /// The file or folder that a report's masked input stands for. Any other path is left as it is.
+  package static func unmasked(_ path: String) throws -> String {
+    guard path.unmaskedParts.count > 1, resolved(path) == nil else { return path }
+    var found = [path.hasPrefix("/") ? "/" : "."]
+    for part in path.pathParts {
+      let pattern = PathPattern(masked: part)
+      found = found.flatMap { folder in
+        let isMasked = part.unmaskedParts.count > 1
+        let names = isMasked ? (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? [] : [part]
+        return names.filter { !isMasked || pattern.isWhole($0) }.map { folder == "/" ? "/\($0)" : "\(folder)/\($0)" }
+      }
+    }
+    found = found.filter { resolved($0) != nil }.sorted()
+    guard found.count <= 1 else { throw AuditError("\(path) is masked, and could be \(found.asChoices)") }
+    return found.first ?? path
+  }
+
+  /// The way from `input` to `path`, if that lies in it. A link at its end is not followed.
+  static func way(from input: String, to path: String) -> String? {
+    let spellings = [
+      (absolute(input), absolute(path)),
+      (resolved(input), resolved(absolute(path).parentPath)?.appendingPath(absolute(path).lastPathPart)),
+    ]
+    for case (let root?, let whole?) in spellings where whole.pathParts.starts(with: root.pathParts) {
+      return whole.pathParts.dropFirst(root.pathParts.count).joined(separator: "/")
+    }
+    return nil
+  }
+
+  private static func absolute(_ path: String) -> String {
+    let start = path.hasPrefix("/") ? [] : FileManager.default.currentDirectoryPath.pathParts
+    let parts = path.withoutDots.pathParts.reduce(start) { $1 == ".." ? $0.dropLast() : $0 + [$1] }
+    return "/" + parts.joined(separator: "/")
+  }
+
+  private static func resolved(_ path: String) -> String? { Input.resolved(path) }
+
+  private static func hasMetadata(_ folder: String) -> Bool {
+    FileManager.default.fileExists(atPath: folder.appendingPath(Input.containerMetadataName))
+  }
+
+  /// A copy that has lost its metadata is known by its folders. A Mac's home folder has the same ones.
+  private static func isBareCopy(_ folder: String, around path: String) -> Bool {
+    let isHome = ["/Users", "/home"].contains(folder.parentPath) || folder == resolved(NSHomeDirectory())
+    let next = path.pathParts[folder.pathParts.count]
+    return !isHome && ["Documents", "Library", "tmp"].contains(next) && isFolder(folder.appendingPath("Library"))
+  }
+}
+
+extension [String] {
+  /// For a message: the first few, and how many more there are.
+  var asChoices: String {
+    let shown = prefix(8).map { "'\($0)'" }.joined(separator: ", ")
+    return count > 8 ? "\(shown) and \((count - 8).grouped) more" : shown
+  }
+}
