@@ -35,7 +35,7 @@ import Testing
     _ = try run("scan app --seeds ci/seeds.env -o r.json")
     let finding = try #require(Report(contentsOfFile: folder["r.json"]).findings.first { $0.location == "k" })
     #expect(
-      try run(String(finding.showCommand.dropFirst("atrest ".count))).output.hasPrefix("k = Tamarind4471kestrel\n"))
+      try run(String(finding.showCommand.dropFirst("atrest ".count))).output.contains("> k = Tamarind4471kestrel\n"))
   }
 
   @Test func aConfigFileAcceptsFindingsExcludesPathsAndSetsDefaults() throws {

@@ -48,7 +48,8 @@ package struct BackupBuilder {
       if file.content != nil { output[stored] = sealed.content }
       let record = PlistValue.keyedArchive(objects: [
         [
-          "$class": .uid(2), "Size": .integer(file.recordedSize), "ProtectionClass": .integer(file.protection),
+          "$class": .uid(2), "LastModified": 1_700_000_000, "Size": .integer(file.recordedSize),
+          "ProtectionClass": .integer(file.protection),
           "EncryptionKey": .uid(password == nil ? 0 : 3),
         ],
         .classDescription("MBFile"), ["NS.data": .data(sealed.key), "$class": .uid(4)],

@@ -45,8 +45,8 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
   let audit = try arguments.audit(of: [input])
   let place = FileViewer.Place(location: arguments[.at], offset: try arguments.number(.offset, in: 0...1 << 50))
   let viewer = try FileViewer(audit, path: arguments.operands.dropFirst().first, onlyLive: arguments.has(.live))
-  // They may be why a place was not found.
-  defer { Console.warn(viewer.problems.map(\.message)) }
+  // They may be why a place was not found. A closed pipe cancels the walk, which is no fault of the file.
+  defer { if !audit.cancellation.isCancelled { Console.warn(viewer.problems.map(\.message)) } }
   if arguments.has(.png) {
     let png = try viewer.png(at: place)
     try png.bytes.withBytes(arguments.output.write)
@@ -67,11 +67,10 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
 }
 
 private func checkCombination(_ arguments: Arguments) throws {
-  let forms =
-    [.raw, .png, .lines].filter(arguments.has).map(\.flag)
-    + (arguments[.listFormat] == "json" && !arguments.has(.png) ? ["--format json"] : [])
-  guard forms.count <= 1 || forms == ["--lines", "--format json"] else {
-    throw AuditError("\(forms[0]) and \(forms[1]) do not go together")
+  let forms = [.raw, .png, .lines].filter(arguments.has).map(\.flag)
+  guard forms.count <= 1 else { throw AuditError("\(forms[0]) and \(forms[1]) do not go together") }
+  guard !arguments.has(.raw) || arguments[.listFormat] != "json" else {
+    throw AuditError("--raw and --format json do not go together")
   }
   guard arguments.has(.raw) || !arguments.has(.rawOutput) else {
     throw AuditError("--output goes with --raw; to keep the text, redirect it with >")

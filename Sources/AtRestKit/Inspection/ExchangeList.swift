@@ -34,7 +34,8 @@ final class ExchangeList {
       exchanges.append(Exchange(title: title))
       heldBytes += 200 + title.utf8.count
     }
-    guard !isHidden else { return }
+    let isEmptyBody = shown.value.isEmpty && shown.trail.last?.role == .part
+    guard !isHidden, !isEmptyBody else { return }
     var steps = Array(shown.trail[(url + 1)...])
     if exchanges[index].status == nil && Internals.isStatus(shown, below: url) {
       exchanges[index].status = shown.value

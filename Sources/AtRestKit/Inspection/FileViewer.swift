@@ -48,10 +48,10 @@ package final class FileViewer {
     let input = audit.inputs[0]
     name = path ?? input
     let targets = try AuditScope(audit).targets(in: input)
-    let listings = targets.filter { $0.inputName.hasPrefix(input) }.map { (target: $0, listing: $0.container.list()) }
+    let own = targets.filter { $0.inputName == input || !audit.evidence.contains($0.inputName) }
+    let listings = own.map { (target: $0, listing: $0.container.list()) }
     let items = listings.flatMap { InputItem.all(in: $0.target, listing: $0.listing, input: input) }
-    let only = targets.first.flatMap { $0.container.kind == .file ? $0.container.id : nil }
-    let choice = try PathChoice(path ?? only ?? ".", among: items, input: input)
+    let choice = try PathChoice(path ?? Self.onlyFile(in: own) ?? ".", among: items, input: input)
     let (chosen, covers, context) = (Set(choice.paths), choice.covers, audit.readContext())
     // An archive's own headers are shown only by name, and a sidecar is read with its store.
     let wanted = items.filter { item in
@@ -61,7 +61,10 @@ package final class FileViewer {
     all = wanted.sorted { $0.fullPath < $1.fullPath }.map {
       ViewedFile($0, among: targets, audit: audit, context: context)
     }
-    named = all.filter { chosen.contains($0.item.fullPath) }
+    // What is masked seldom holds a slash, so the paths with the fewest are the likeliest.
+    named = all.filter { chosen.contains($0.item.fullPath) }.sorted {
+      $0.item.fullPath.pathParts.count < $1.item.fullPath.pathParts.count
+    }
     let isFile = named.contains { $0.item.store != nil || $0.item.target.container.kind == .keychain }
     showsSeveral = chosen.count > 1 || (!isFile && all.count > named.count)
     for (target, listing) in listings {
@@ -104,6 +107,7 @@ package final class FileViewer {
           if file.item.store != nil { enter(file) }
           file.walk { picker(for: file, leading: $0) }
         }
+        guard last != nil || !problems.isEmpty || onlyLive else { throw AuditError("\(name) holds nothing to show") }
         return
       }
       let (search, best) = try find(place)
@@ -130,21 +134,13 @@ package final class FileViewer {
 
   /// Lends the bytes of the value at a place, or else of the file, a piece at a time.
   package func forEachRawPiece(at place: Place?, _ body: (Bytes) throws -> Void) throws {
-    guard let place, !place.location.isEmpty else {
-      let entry = try onlyFile()
-      do { return try entry.forEachPiece(body) } catch let error as ReadError { throw AuditError("\(name): \(error)") }
-    }
-    let bytes = try onLargeStack {
-      let (search, best) = try find(place)
-      return try RawValue.bytes(at: search, best: best, limit: audit.limits.bufferBytes, in: name)
-    }
-    try bytes.withBytes(body)
+    let entry = try entry(at: place)
+    do { try entry.forEachPiece(body) } catch let error as ReadError { throw AuditError("\(name): \(error)") }
   }
 
   /// A snapshot or another picture as a PNG, with the flaws that may have cost some of its pixels.
   package func png(at place: Place?) throws -> (bytes: [UInt8], flaws: [String]) {
-    var entry = try place == nil ? onlyFile() : Entry(path: name, bytes: [])
-    if place != nil { try forEachRawPiece(at: place) { entry = Entry(path: name, bytes: $0.array) } }
+    let entry = try entry(at: place)
     var flaws: [String] = []
     do {
       return (try entry.picture { flaws.append("\(name): \($0)") }.png(), flaws)
@@ -153,7 +149,23 @@ package final class FileViewer {
     }
   }
 
-  private func onlyFile() throws -> Entry {
+  /// The name of an input that is one file or one keychain dump.
+  private static func onlyFile(in targets: [AuditTarget]) -> String? {
+    let containers = targets.map(\.container).filter { $0.kind != .remainder }
+    let names = Set(containers.map { $0.kind == .file ? $0.id : $0.keychain?.path })
+    return names.count == 1 ? names.first ?? nil : nil
+  }
+
+  private func entry(at place: Place?) throws -> Entry {
+    guard let place, !place.location.isEmpty else { return try onlyEntry() }
+    return try onLargeStack {
+      let (search, best) = try find(place)
+      let bytes = try RawValue.bytes(at: search, best: best, limit: audit.limits.bufferBytes, in: name)
+      return Entry(path: name, bytes: bytes)
+    }
+  }
+
+  private func onlyEntry() throws -> Entry {
     let entries = named.compactMap(\.item.entry)
     guard entries.count <= 1 else { throw PathChoice.ambiguity(of: name, among: named.map(\.item.fullPath)) }
     guard let entry = entries.first else {

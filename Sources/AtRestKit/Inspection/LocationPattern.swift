@@ -21,6 +21,7 @@ struct LocationPattern {
   private let text: [UInt8]
   private let numbers: Set<Int>
   private let namesRow: Bool
+  private let isMasked: Bool
 
   init(_ typed: String) {
     let summary = typed.wholeMatch(of: /further places \(such as (.*)\)/.dotMatchesNewlines())
@@ -29,6 +30,7 @@ struct LocationPattern {
     let parts = location.unmaskedParts.map { Array($0.utf8) }
     text = Self.plain(Array(parts.joined(separator: [Self.wildcard])))
     numbers = Set(text.split { !$0.isDigit }.compactMap { Int(String(decoding: $0, as: UTF8.self)) })
+    isMasked = parts.count > 1
     namesRow = location.contains("(row ")
   }
 
@@ -44,8 +46,18 @@ struct LocationPattern {
 
   /// A quick test, which spares making text of a million rows.
   func mayName(_ step: Step, isFirstRow: Bool) -> Bool {
-    guard step.number != Step.noNumber, step.role != .key || (namesRow && isFirstRow) else { return true }
-    return numbers.contains(Int(clamping: step.number.magnitude))
+    let isNumberNeeded = step.number != Step.noNumber && (step.role != .key || (namesRow && isFirstRow))
+    if isNumberNeeded && !numbers.contains(Int(clamping: step.number.magnitude)) { return false }
+    guard step.role == .key || step.role == .part, !isMasked else { return true }
+    return mentions(step.name) || (!step.owner.isEmpty && mentions(step.owner))
+  }
+
+  /// Only the start of a name is sure to be spelled alike, and only if it is plain.
+  private func mentions(_ name: Bytes) -> Bool {
+    let start = name.upTo(name.skip(from: 0) { $0.isAlphanumeric || Bytes("%_-.").contains($0) })
+    // An accent may be joined to its last letter.
+    let sure = start.upTo(name[start.count] < 0x80 ? start.count : start.count - 1)
+    return sure.isEmpty || text.withBytes { $0.firstIndex(of: sure) != nil }
   }
 
   func advance(_ all: [Progress], over step: OwnedStep) -> [Progress] {

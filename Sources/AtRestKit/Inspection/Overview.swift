@@ -15,6 +15,8 @@ package final class Overview {
   private var cookieCount = 0
   private var startsCookie = true
   private var lastCookie: OwnedStep?
+  /// The trail of the last PNG.
+  private var picture: [OwnedStep]?
   private var hasHeading = false
   /// Whether anything has been printed below the last heading.
   private var hasLines = false
@@ -30,7 +32,8 @@ package final class Overview {
   }
 
   package func add(_ shown: ShownValue) {
-    let isHidden = !showsInternals && Internals.include(shown)
+    if shown.media == "PNG" { picture = shown.trail }
+    let isHidden = !showsInternals && (Internals.include(shown) || isInPixels(shown.trail))
     if isHidden { hiddenCount += 1 }
     let trail = shown.trail
     let isLaidOut = laysOut && !shown.isDeleted
@@ -55,6 +58,7 @@ package final class Overview {
     endsBlock = true
     hasLines = hasHeading
     hasHeading = true
+    picture = nil
     write("==> \(heading) <==".printable)
     hasLines = false
   }
@@ -65,6 +69,12 @@ package final class Overview {
     endsBlock = true
     exchanges.flush()
     endsBlock = true
+  }
+
+  /// Rows of pixels often look like text.
+  private func isInPixels(_ trail: [OwnedStep]) -> Bool {
+    guard let picture, trail.starts(with: picture) else { return false }
+    return trail.dropFirst(picture.count).map(\.format).starts(with: ["binary", "zlib", "binary"])
   }
 
   private func add(_ shown: ShownValue, inCellAt index: Int) {

@@ -54,9 +54,12 @@ struct PlaceLines {
     let nearest = (before + after).sorted {
       (abs($0.number - centre), $0.number) < (abs($1.number - centre), $1.number)
     }
-    let others =
-      isRecord
-      ? nearest.prefix(6) + first.prefix(14) + nearest : Array(nearest.prefix(count > Self.most ? 10 : .max))[...]
+    var others = nearest
+    if isRecord {
+      others = nearest.prefix(6) + first.prefix(14) + nearest
+    } else if count > Self.most {
+      others = Array(nearest.prefix(10))
+    }
     var numbers: Set<Int> = []
     return (marked + others).filter { numbers.insert($0.number).inserted }.prefix(Self.most).sorted {
       $0.number < $1.number

@@ -34,6 +34,8 @@ final class PlaceSearch {
     self.onlyLive = onlyLive
   }
 
+  var namesFile: Bool { pattern.typed.hasPrefix(OwnedStep.fileName.name) }
+
   func search(_ files: [ViewedFile]) {
     hasSeveralFiles = Set(files.map(\.item.fullPath)).count > 1
     for file in files {
@@ -52,7 +54,6 @@ final class PlaceSearch {
       prepare(visitor, leading)
       return visitor
     }
-    let namesFile = pattern.typed.hasPrefix(OwnedStep.fileName.name)
     if namesFile { file.walkName(visitor) }
     if !namesFile || !hasSeveralFiles { file.walk(visitor) }
   }

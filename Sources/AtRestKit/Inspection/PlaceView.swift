@@ -22,10 +22,12 @@ package final class PlaceView {
     self.search = search
     self.best = best
     self.showsInternals = showsInternals
-    let around = best.places.count == 1 && best.files.count == 1 ? best.places.first.flatMap(Surroundings.init) : nil
+    // A cookie's value and its other fields are two steps of one name.
+    let isOnePlace = Set(best.places.map(\.location)).count == 1 && best.files.count == 1
+    let around = isOnePlace ? best.places.first.flatMap(Surroundings.init) : nil
     surroundings = best.isWithinValue && around?.isRecord != true ? nil : around
     for viewed in best.files {
-      file = search.hasSeveralFiles ? viewed.item.fullPath : ""
+      file = search.hasSeveralFiles && !search.namesFile ? viewed.item.fullPath : ""
       search.walk(viewed) { visitor, leading in prepare(visitor, leading: leading, for: viewed) }
     }
     if kept.markedCount == 0 { kept = unlisted }

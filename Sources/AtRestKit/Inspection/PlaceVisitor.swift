@@ -1,40 +1,10 @@
 import AtRestReading
 import AtRestSupport
 
-/// A value that lies at a location, or beneath it.
-struct PlaceMatch {
-  /// Only the places of the highest rank are meant.
-  struct Rank: Comparable {
-    var shortcuts: Int
-    /// How much of the location the readers' own steps account for.
-    var length: Int
-    var isAtLandmark = false
-
-    static func < (left: Rank, right: Rank) -> Bool {
-      (-left.shortcuts, left.length, left.isAtLandmark ? 1 : 0) < (
-        -right.shortcuts, right.length, right.isAtLandmark ? 1 : 0
-      )
-    }
-
-    func hasSameSteps(as other: Rank) -> Bool { shortcuts == other.shortcuts && length == other.length }
-  }
-
-  /// Of the place.
-  let trail: [OwnedStep]
-  var rank: Rank
-  /// Whether the value is at the place itself.
-  let isExact: Bool
-  var isDeleted: Bool
-  var tail: LocationTail?
-  /// Where in the value the finding starts.
-  var focus: Int?
-  var cookie: CookieFlags?
-}
-
 /// Compares every value of a walk with a location.
 final class PlaceVisitor: ValueVisitor {
   let wantsNumbers = true
-  let wantsLeaves = true
+  let wantsLeaves: Bool
   let isOpenValueClean = true
   let longestMatch = 0
 
@@ -57,6 +27,8 @@ final class PlaceVisitor: ValueVisitor {
   init(_ pattern: LocationPattern, landmark: Landmark?, leading: [OwnedStep]) {
     self.pattern = pattern
     self.landmark = landmark
+    // Readers join a list's words only for a search.
+    wantsLeaves = !pattern.typed.contains("word list")
     leadingCount = leading.count
     for step in leading { push(step) }
   }

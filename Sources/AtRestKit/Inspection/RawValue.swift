@@ -55,7 +55,7 @@ final class RawValue {
     let continues = value.origin.offset == current?.bytes.count && place == current?.place && value.origin.offset > 0
     guard !continues else { return append(value) }
     if value.bytes.isEmpty && current?.bytes.count ?? 0 >= ScratchMemory.windowSize / 8 { return }
-    finish()
+    if current?.place != place || current?.bytes.isEmpty == false { finish() }
     current = (place, value.bytes.array)
   }
 

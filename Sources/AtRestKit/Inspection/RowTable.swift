@@ -83,8 +83,9 @@ final class RowTable {
     guard let index = indexByLabel[row.map(String.init) ?? ""] else { return true }
     guard row == nil else { return false }
     let isRepeated = rows[index].cells[column] != nil || rows[index].nested.contains { $0.column == column }
-    return column == lastColumn
-      ? !isNested && rows[index].cells.count == 1 && isRepeated : isRepeated || column == columns.first
+    guard column == lastColumn else { return isRepeated || column == columns.first }
+    // One cell can give several values, but only a table of one column repeats a plain one.
+    return !isNested && rows[index].cells[column] != nil
   }
 
   /// The widest cells with which all columns fit, or else as many columns as fit. The row's number has no name.

@@ -11,6 +11,8 @@ package struct ShownValue {
   package let isDeleted: Bool
   /// The same, but a picture or the like is named.
   let readable: String
+  /// What it is, if it is a picture or the like.
+  let media: String?
   let cookie: CookieFlags?
 
   init(_ leaf: Leaf) {
@@ -18,8 +20,8 @@ package struct ShownValue {
     value = leaf.text
     isDeleted = leaf.isDeleted
     let bytes = leaf.value.bytes
-    let kind = leaf.value.kind == .bytes && bytes.count > 64 ? MediaFile.name(of: bytes) : nil
-    readable = kind.map { "<\($0), \(bytes.count.counting("byte"))>" } ?? value
+    media = leaf.value.kind == .bytes && bytes.count > 64 ? MediaFile.name(of: bytes) : nil
+    readable = media.map { "<\($0), \(bytes.count.counting("byte"))>" } ?? value
     cookie = leaf.cookie.flatMap(CookieFlags.init)
   }
 
@@ -28,6 +30,7 @@ package struct ShownValue {
     self.value = value
     self.isDeleted = isDeleted
     readable = value
+    media = nil
     cookie = nil
   }
 

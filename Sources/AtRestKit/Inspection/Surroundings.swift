@@ -8,6 +8,8 @@ struct Surroundings {
     case lines(around: OwnedStep)
     /// The values that the same reader has found beside it.
     case siblings(format: String)
+    /// For what a whole file decodes to, which is shown with the file's own text.
+    case file
   }
 
   private static let linesEitherSide = 3
@@ -32,7 +34,9 @@ struct Surroundings {
       prefix = Array(place[..<(place[last].format == "keychain" ? 1 : last)])
       kind = .siblings(format: place[last].format)
     } else {
-      return nil
+      guard !place.isEmpty else { return nil }
+      prefix = []
+      kind = .file
     }
   }
 
@@ -40,7 +44,7 @@ struct Surroundings {
   var isRecord: Bool {
     switch kind {
     case .exchange, .row: true
-    case .lines, .siblings: false
+    case .lines, .siblings, .file: false
     }
   }
 
@@ -60,7 +64,7 @@ struct Surroundings {
     guard trail.starts(with: prefix) else { return false }
     let next = trail.dropFirst(prefix.count).first
     switch kind {
-    case .exchange:
+    case .exchange, .file:
       return true
     case .row(let cell):
       return next?.isCell == true && next?.owner == cell.owner && next?.number == cell.number

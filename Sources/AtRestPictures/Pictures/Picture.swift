@@ -17,8 +17,10 @@ package struct Picture: Sendable {
   }
 
   /// Decodes a KTX, AAPL, PNG or JPEG file, told apart by content. Throws `ReadError`.
+  package init(_ bytes: Bytes) throws { try self.init(bytes) { _ in } }
+
   /// `report` is told of a flaw that may have cost some of the pixels.
-  package init(_ bytes: Bytes, report: (ReadError) -> Void = { _ in }) throws {
+  package init(_ bytes: Bytes, report: (ReadError) -> Void) throws {
     if Texture.hasSignature(bytes) {
       let texture = try Texture(bytes)
       self = try texture.decode(texture.blocks())
