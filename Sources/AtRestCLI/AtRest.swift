@@ -3,7 +3,9 @@ import AtRestSupport
 import Foundation
 
 @main enum AtRest {
-  static let commands: [Command] = [.scan, .list, .show, .grep, .changes, .seeds, .report, .accept, .diff, .rules, .generate]
+  static let commands: [Command] = [
+    .scan, .list, .show, .grep, .changes, .seeds, .report, .accept, .diff, .rules, .generate,
+  ]
 
   static func main() {
     Interruption.install()

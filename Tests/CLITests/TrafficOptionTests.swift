@@ -32,12 +32,14 @@ import Testing
   @Test(arguments: [("X-Api-Key", "not assessed"), ("X-Auth-Token", "pass")])
   func aKeyThatTheAppShipsWithIsNoWitness(header: String, status: String) throws {
     let value = "Zq81mXv04LpTn7RcWb2Ke9Hd"
-    let request = #"{"method": "GET", "url": "https://a.example/", "headers": [{"name": "\#(header)", "value": "\#(value)"}]}"#
+    let request =
+      #"{"method": "GET", "url": "https://a.example/", "headers": [{"name": "\#(header)", "value": "\#(value)"}]}"#
     let folder = try TemporaryFolder([
       "a.har": #"{"log": {"entries": [{"request": \#(request), "response": {}}]}}"#.bytes,
       "app/Library/Caches/a": value.bytes, "app/Documents/b": [1],
     ])
-    _ = try Run("scan", folder["app"], "--traffic", folder["a.har"], "--seed", "name=Nothing-here-1", "-o", folder["r.json"])
+    _ = try Run(
+      "scan", folder["app"], "--traffic", folder["a.har"], "--seed", "name=Nothing-here-1", "-o", folder["r.json"])
     let report = try Report(contentsOfFile: folder["r.json"])
     let backups = report.checklist.first { $0.title == "Data in backups" }
     #expect(report.findings.count == 1 && backups?.status.rawValue == status)

@@ -15,7 +15,7 @@ extension Character {
 }
 
 extension Sequence<Character> {
-  package var columns: Int { reduce(0) { $0 + $1.columns } }
+  fileprivate var columns: Int { reduce(0) { $0 + $1.columns } }
 
   fileprivate func leading(columns room: Int) -> [Character] {
     var used = 0
@@ -27,6 +27,9 @@ extension Sequence<Character> {
 }
 
 extension String {
+  /// Most text is ASCII, which needs no look at each character.
+  package var columns: Int { utf8.allSatisfy { $0 < 0x80 } ? utf8.count : self[...].columns }
+
   /// Broken at spaces, with `hanging` before each line but the first.
   package func wrapped(to width: Int, hanging: String = "") -> [String] {
     split(separator: " ", omittingEmptySubsequences: false).reduce(into: []) { lines, word in
@@ -38,8 +41,10 @@ extension String {
     }
   }
 
-  /// Broken anywhere. Each piece is made safe anew, since a break could bring a runner's command to a line's start.
-  func broken(every width: Int) -> [String] {
+  /// Broken anywhere, so that no space is lost or added. Whole without a width.
+  /// Each piece is made safe anew, since a break could bring a runner's command to a line's start.
+  package func broken(every width: Int?) -> [String] {
+    guard let width, utf8.count > width else { return [self] }
     var pieces: [String] = []
     var rest = self[...]
     repeat {

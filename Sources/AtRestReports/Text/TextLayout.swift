@@ -2,18 +2,7 @@ import AtRestModel
 
 /// Lays text out in a terminal's columns and colours. It makes all text safe to print.
 struct TextLayout {
-  enum Style: String {
-    case plain = ""
-    case bold = "1"
-    case dim = "2"
-    case red = "31"
-    case green = "32"
-    case yellow = "33"
-    case cyan = "36"
-    case boldRed = "1;31"
-  }
-
-  typealias Piece = (text: String, style: Style)
+  typealias Piece = (text: String, style: Colour)
 
   let width: Int
   private let usesColour: Bool
@@ -58,13 +47,13 @@ struct TextLayout {
     return lines.dropLast() + [last + "".padded(to: gap) + styled(text, piece.style)]
   }
 
-  func styled(_ text: String, _ style: Style) -> String {
-    usesColour && style != .plain && !text.isEmpty ? "\u{1B}[\(style.rawValue)m\(text)\u{1B}[0m" : text
+  func styled(_ text: String, _ style: Colour) -> String {
+    style.applied(to: text, if: usesColour)
   }
 }
 
 extension Severity {
-  var style: TextLayout.Style {
+  var style: Colour {
     switch self {
     case .critical: .boldRed
     case .high: .red

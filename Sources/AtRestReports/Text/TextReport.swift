@@ -117,7 +117,7 @@ struct TextReport {
   }
 
   private var caveats: [String] {
-    let styles: [String: TextLayout.Style] = ["Not done": .red, "Not searched": .yellow]
+    let styles: [String: Colour] = ["Not done": .red, "Not searched": .yellow]
     return report.caveats(limit: Self.mostListed).flatMap {
       labelled($0.title, $0.items, style: styles[$0.title] ?? .plain)
     }
@@ -144,7 +144,7 @@ struct TextReport {
     return layout.lines((parts.compactMap { $0 }.joined(separator: "; ") + hint, .bold), margin: 0)
   }
 
-  private func labelled(_ label: String, _ items: [String], margin: Int = labelWidth, style: TextLayout.Style)
+  private func labelled(_ label: String, _ items: [String], margin: Int = labelWidth, style: Colour)
     -> [String]
   {
     items.enumerated().flatMap { index, item in

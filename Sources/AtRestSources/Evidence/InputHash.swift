@@ -26,7 +26,7 @@ package struct InputHash: Sendable {
     let host = HostPath(resolved)
     name = resolved.lastPathPart
     switch try host.status() {
-    case .file(let size):
+    case .file(let size, _):
       sha256 = try Self.hash(File(path: [], host: host, size: size), cancellation)
     case .folder:
       let files = try Self.files(in: host, cancellation)
@@ -48,7 +48,7 @@ package struct InputHash: Sendable {
         let path = folder.path + "/".utf8 + name
         let host = folder.host.appending(name)
         switch try status ?? host.status() {
-        case .file(let size): files.append(File(path: path, host: host, size: size))
+        case .file(let size, _): files.append(File(path: path, host: host, size: size))
         case .folder: pending.append((path, host))
         case .other: break
         }

@@ -11,8 +11,10 @@ extension Node {
     annotations = attributes
     do {
       switch try status ?? path.status() {
-      case .file(let size):
-        kind = .file(Entry(fileAt: path, named: name, size: size, cancellation: cancellation))
+      case .file(let size, let modified):
+        var entry = Entry(fileAt: path, named: name, size: size, cancellation: cancellation)
+        entry.modified = modified
+        kind = .file(entry)
       case .folder:
         kind = .folder {
           try cancellation.check()

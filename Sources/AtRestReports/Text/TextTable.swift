@@ -11,11 +11,11 @@ package struct TextTable {
   package var lines: [String] {
     var widths: [Int: Int] = [:]
     for row in rows {
-      for (column, cell) in row.enumerated() { widths[column] = max(widths[column] ?? 0, cell.count) }
+      for (column, cell) in row.enumerated() { widths[column] = max(widths[column] ?? 0, cell.columns) }
     }
     return rows.map { row in
       row.enumerated().map { column, cell in
-        let padding = String(repeating: " ", count: (widths[column] ?? 0) - cell.count)
+        let padding = String(repeating: " ", count: (widths[column] ?? 0) - cell.columns)
         return rightAligned.contains(column) ? padding + cell : column == row.count - 1 ? cell : cell + padding
       }.joined(separator: "  ")
     }

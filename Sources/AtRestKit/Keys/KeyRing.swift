@@ -1,16 +1,6 @@
 import AtRestReading
 import AtRestSources
 
-extension StoreWalker {
-  /// Walks a store. An encrypted one is walked again with its key, if that was given or is among its app's values.
-  /// `all` are the containers of the input that `target` is one of.
-  func walkUnlocking(_ store: Store, of target: AuditTarget, among all: [AuditTarget], audit: Audit) -> [ReadProblem] {
-    let problems = walk(store)
-    var keys = KeyRing(of: target, among: all, audit: audit)
-    return summary.lock.flatMap { keys.key(for: $0) }.map { walk(store, key: $0) } ?? problems
-  }
-}
-
 /// The keys for the encrypted stores of one container. Its app's values are gathered once for all of them.
 struct KeyRing {
   private let target: AuditTarget

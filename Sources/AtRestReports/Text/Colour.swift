@@ -1,6 +1,7 @@
 /// How a piece of a printed line is set off, by its code for the terminal.
-enum Colour: String {
+package enum Colour: String {
   case bold = "1"
+  case dim = "2"
   case red = "31"
   case boldRed = "01;31"
   case green = "32"
@@ -10,7 +11,7 @@ enum Colour: String {
   case plain = "0"
 
   /// The text must be safe for a terminal already.
-  func applied(to text: String, if isWanted: Bool) -> String {
-    isWanted && self != .plain ? "\u{1B}[\(rawValue)m\(text)\u{1B}[m" : text
+  package func applied(to text: String, if isWanted: Bool) -> String {
+    isWanted && self != .plain && !text.isEmpty ? "\u{1B}[\(rawValue)m\(text)\u{1B}[m" : text
   }
 }
