@@ -73,6 +73,8 @@ public struct Audit: Sendable {
   public var limits = Limits()
   /// Doubts to carry into the report, such as those of a `SeedsFile`.
   public var warnings: [String] = []
+  /// From a `TrafficCapture`. Each is a gap, since a credential that is no seed may be stored unseen.
+  public var partlyReadCaptures: [String] = []
   /// Called often, from any thread.
   public var onProgress: (@Sendable (Progress) -> Void)?
   /// Cancel it from any thread, and `run()` soon throws `CancellationError`. Copies of an audit share it.

@@ -1,6 +1,7 @@
 import AtRestFindings
 import AtRestMatching
 import AtRestModel
+import AtRestReading
 import AtRestSources
 import AtRestSupport
 
@@ -88,6 +89,11 @@ final class AuditRun: Sendable {
       report.notes += outcome.notes.withoutRepeats.map(masker.shown(message:))
       if outcome.unreadPictures > 0 { report.notes.append(note(onUnreadPictures: outcome.unreadPictures)) }
       report.warnings = outcome.warnings.map(masker.shown(message:)) + SeedWarnings.all(for: audit.seeds)
+      report.gaps = audit.partlyReadCaptures.map { masker.shown(InputText($0)) }.map { path in
+        Gap(
+          input: path, container: "traffic", path: path.lastPathPart, reason: .unsupported,
+          detail: "not every credential in this capture could be looked for")
+      }
       report.errors = outcome.errors.map(masker.shown(message:)) + (audit.shard == nil ? unused : [])
     }
     let parts = workers.map(outcome.containers.count) { index in

@@ -4,7 +4,7 @@ public struct Seed: Sendable, Hashable {
   public var name: String
   public var value: String
   public var kind: Kind
-  /// What a token was before it was renewed. These are looked for too, under the same name.
+  /// What a token was before it was renewed, and other readings of it. These are looked for too, under the same name.
   public package(set) var earlierValues: [String] = []
   /// Whether it was read from a capture, and so perhaps never typed.
   package var isFromTraffic = false

@@ -59,7 +59,10 @@ extension Report {
     let acceptedByApp = Dictionary(grouping: accepted) { owner($0.worst) }
     let gapsByContainer = Dictionary(grouping: gaps) { AppShare.Key(input: $0.input, id: $0.container) }
     let exclusionsByContainer = Dictionary(grouping: exclusions, by: \.container)
-    let commonByInput = Dictionary(grouping: gapsOfAnyApp(owners: owners), by: \.input)
+    let common = gapsOfAnyApp(owners: owners)
+    let commonByInput = Dictionary(grouping: common, by: \.input)
+    let searched = Set(containers.map(\.input))
+    let ofCaptures = common.filter { !searched.contains($0.input) }
 
     func share(of index: Int?) -> AppShare {
       var own = self
@@ -68,7 +71,7 @@ extension Report {
       own.omitted?.findings = omittedByApp[index] ?? []
       own.gaps =
         own.containers.flatMap { gapsByContainer[.init(input: $0.input, id: $0.id)] ?? [] }
-        + own.containers.map(\.input).withoutRepeats.flatMap { commonByInput[$0] ?? [] }
+        + own.containers.map(\.input).withoutRepeats.flatMap { commonByInput[$0] ?? [] } + ofCaptures
       own.exclusions = own.containers.flatMap { exclusionsByContainer[$0.id] ?? [] }
       own.changes = []
       own.deletedFiles = []

@@ -119,4 +119,24 @@ import Testing
     let undumped = try run(before, app)
     #expect(undumped.output.isEmpty && undumped.status == 3 && undumped.errors.contains("not compared"))
   }
+
+  @Test func aValueThatCameAndWentIsMentioned() throws {
+    let table = "PRAGMA secure_delete=OFF; CREATE TABLE t(a TEXT); INSERT INTO t VALUES ('what is kept');"
+    let run = try run(
+      files(table), files(table + "INSERT INTO t VALUES ('Tamarind4471kestrel'); DELETE FROM t WHERE rowid = 2;"))
+    #expect(run.status == 0 && run.output.isEmpty && run.errors.contains("it has new deleted data"))
+  }
+
+  @Test func aKeyWithoutValuesIsNotOverlooked() throws {
+    #expect(
+      try changes(from: #"{"a": {"ann": {}}}"#.bytes, to: #"{"a": {"bob": {}}}"#.bytes).map { $0.prefix(7) } == [
+        "changed"
+      ])
+  }
+
+  @Test func anEmptiedKeychainHasLostItsItems() throws {
+    let folder = try TemporaryFolder(["a.json": keychainDump(["session": "Tamarind4471"]), "b.json": "[]\n".bytes])
+    let run = try Run("changes", folder["a.json"], folder["b.json"], "-f", "json")
+    #expect(try run.status == 0 && run.fields("change", "value").contains("removed|Tamarind4471"))
+  }
 }

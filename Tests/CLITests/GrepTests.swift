@@ -141,4 +141,16 @@ func keychainDump(_ items: KeyValuePairs<String, String>, accessibility: String 
     #expect(found == ["com.example.app|secret-1", "com.example.app|secret-2"])
     #expect(try grep("-l entitlement_group .", in: files).output == "./dump.json\n")
   }
+
+  @Test(arguments: ["'.*pin=4821.*'", "'^pin='", "'4821$'", "-x 'pin=[^$]+1'", "-xF pin=4821"])
+  func bytesThatAreNoTextHideNoMatch(pattern: String) throws {
+    let files = [
+      "a.bin": [1, 0xFF, 0] + "pin=4821".bytes + [0, 3], "b.plist": (["k": "pin=4821"] as PlistValue).binary,
+    ]
+    #expect(try grep("-l \(pattern) .", in: files).output.split(separator: "\n").count == 2)
+  }
+
+  @Test func anEscapedAnchorIsText() throws {
+    #expect(try grep(#"-ho '\^\$[$^]\Q^\E\p{^L}' ."#, in: ["a": "x^$$^1".bytes]).output == "^$$^1\n")
+  }
 }

@@ -54,7 +54,7 @@ import Testing
     let path = folder["seeds.\(format)"]
     #expect(try Run("seeds", "-o", path).status == 0)
     let run = try Run("scan", path, "--seeds", path, "--no-detect")
-    #expect(run.status == 1 && run.output.contains("9 findings"))
+    #expect(run.status == 1 && run.output.contains(" in 9 places"))
     #expect(try Run("seeds", "-o", path).status == 2)
   }
 

@@ -69,7 +69,9 @@ struct SettingAsideTests {
     var report = try Audit(inputs: [folder["a"], folder["b"]], seeds: [seeds[0]]).run()
     report.omit(Omission(minSeverity: .critical))
     let page = ReportFormat.markdown.render(report)
-    #expect(page.contains("besides 1 finding that is left out") && page.contains("0 failed, 0 passed"))
+    #expect(
+      page.contains("besides 1 finding that is left out") && page.contains("| Not assessed |")
+        && page.contains("leaves out:** token."))
     #expect(page.ranges(of: "**Failed").count == 1)
   }
 }

@@ -18,6 +18,7 @@ extension Option {
 struct GivenSeeds {
   private(set) var all: [Seed] = []
   private(set) var warnings: [String] = []
+  private(set) var partlyReadCaptures: [String] = []
   private(set) var firstError: (any Error)?
 
   init(arguments: [String] = [], files: [String] = [], captures: [String] = [], mayWaitForTyping: Bool = true) {
@@ -48,6 +49,7 @@ struct GivenSeeds {
       let traffic = try TrafficCapture(paths: captures.filter(mayRead), besides: all)
       all += traffic.seeds
       warnings += traffic.warnings
+      partlyReadCaptures = traffic.partlyRead
     } catch {
       firstError = firstError ?? error
     }

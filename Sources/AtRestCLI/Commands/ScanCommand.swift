@@ -71,6 +71,7 @@ private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) thr
   audit.seeds = arguments.seeds.all
   // They go into the report, and name the files, whose paths could hold a seed.
   audit.warnings = Console.masked(arguments.seeds.warnings)
+  audit.partlyReadCaptures = arguments.seeds.partlyReadCaptures
   audit.expected = arguments.all(.expect)
   audit.detects = !arguments.has(.noDetect)
   // There will be no report to say that a capture had no credential.

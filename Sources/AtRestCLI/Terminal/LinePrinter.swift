@@ -26,6 +26,9 @@ final class LinePrinter: Sendable {
     return try outcome.get()
   }
 
+  /// Whatever goes wrong after that has only been cut short by it.
+  var hasFailed: Bool { state.withLock { $0.failure != nil } }
+
   /// The line must be safe for a terminal already.
   func print(_ line: String) {
     let isFull = state.withLock { state in

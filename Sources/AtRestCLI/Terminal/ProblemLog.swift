@@ -21,13 +21,14 @@ struct ProblemLog {
     if problem.failsRun { errors += 1 } else { warnings += 1 }
     guard !isSilent, (problem.failsRun ? errors : warnings) <= Self.mostListed else { return }
     printer.flush()
+    guard !printer.hasFailed else { return }
     if problem.failsRun { Console.error(problem.message) } else { Console.warn(problem.message) }
   }
 
   func finish() {
     printer.flush()
     let unlisted = max(0, errors - Self.mostListed) + max(0, warnings - Self.mostListed)
-    guard !isSilent && unlisted > 0 else { return }
+    guard !isSilent && unlisted > 0 && !printer.hasFailed else { return }
     Console.warn("and \(unlisted.grouped) more like these; 'atrest scan' lists them as gaps")
   }
 }

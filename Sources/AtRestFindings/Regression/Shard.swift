@@ -32,6 +32,8 @@ extension Report {
     if Set(omissions).count == 1 { omit(omissions[0]) }
     normalise()
     guard let first = shards.first else { return }
+    // Every shard has read the same captures.
+    gaps = gaps.withoutRepeats
     errors += first.unusedEvidence.filter { message in shards.allSatisfy { $0.unusedEvidence.contains(message) } }
     checkControlSeeds()
   }

@@ -10,8 +10,8 @@ package struct Comparison {
   private let audit: Audit
   private let context: ReadContext
   private let receiver: any ChangeReceiver
-  private let before: Copy
-  private let after: Copy
+  private var before: Copy
+  private var after: Copy
 
   /// `audit` says how to open the two.
   package init(_ before: String, _ after: String, audit: Audit, receiver: any ChangeReceiver) throws {
@@ -21,6 +21,8 @@ package struct Comparison {
     self.before = try Copy(before, in: scope)
     self.after = try Copy(after, in: scope)
     context = audit.readContext()
+    self.before.takeForEmptyDump(beside: self.after)
+    self.after.takeForEmptyDump(beside: self.before)
     guard self.before.isSingleFile == self.after.isSingleFile else {
       let (file, other) = self.before.isSingleFile ? (before, after) : (after, before)
       throw AuditError("\(file) is a single file and \(other) is not; name two copies of the same thing")

@@ -7,7 +7,7 @@ struct Copy {
   let name: String
   let targets: [AuditTarget]
   /// Those that hold files.
-  let containers: [AuditTarget]
+  private(set) var containers: [AuditTarget]
   let keychains: [AuditTarget]
 
   init(_ name: String, in scope: AuditScope) throws {
@@ -15,6 +15,14 @@ struct Copy {
     targets = try scope.targets(in: name)
     containers = targets.filter { ![.keychain, .remainder].contains($0.container.kind) }
     keychains = targets.filter { $0.container.kind == .keychain }
+  }
+
+  /// To the search for containers, the empty list that objection writes is a file like any other.
+  mutating func takeForEmptyDump(beside other: Copy) {
+    guard isSingleFile, other.containers.isEmpty, let file = containers[0].container.list().files.entries.first,
+      let head = try? file.head(16), withExtendedLifetime(head, { head.bytes.trimmed.equals("[]") })
+    else { return }
+    containers = []
   }
 
   var isSingleFile: Bool { containers.contains { $0.container.kind == .file } }
@@ -29,7 +37,6 @@ struct Copy {
       return true
     }
     let loose = targets.filter { [.folder, .remainder].contains($0.container.kind) }.map { $0.container.list() }
-    // To the search for containers, the empty list that objection writes is a file like any other.
     return loose.contains { $0.otherPaths.contains(path) || ($0.files[path]?.size ?? .max) <= 4 }
   }
 

@@ -33,6 +33,11 @@ struct FileComparison {
     // Where a reader has all of both, the rest of their bytes is free space and bookkeeping.
     let isDecoded = problems.isEmpty && [oldFile, newFile].allSatisfy(\.isDecoded)
     let isExplained = values.hasChanges || (isDecoded && oldFile.hashOfTexts == newFile.hashOfTexts)
+    if isExplained && !values.hasChanges && values.hasNewRemnants() {
+      let message =
+        "\(newFile.name): its live values are the same, but it has new deleted data, which grep and show print"
+      receiver.receive(FileProblem(message: message, failsRun: false))
+    }
     guard !isExplained || values.hasDoubts || newFile.isOpaque else { return }
     _ = receiver.receive(file: Change(kind: .changed, value: description(of: new), before: description(of: old)))
   }

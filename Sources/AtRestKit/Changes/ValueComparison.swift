@@ -51,6 +51,23 @@ final class ValueComparison {
     }
   }
 
+  /// Whether the later copy has deleted text that the earlier has nowhere, and that is not live either.
+  func hasNewRemnants() -> Bool {
+    guard !remnants.isEmpty else { return false }
+    var known: Set<Int> = []
+    old.read { known.insert($0.value.bytes.hashValue) }
+    var deleted: Set<Int> = []
+    new.read { leaf in
+      let bytes = leaf.value.bytes
+      if !leaf.isDeleted {
+        known.insert(bytes.hashValue)
+      } else if leaf.value.isText && bytes.count >= Self.shortestTelling && !leaf.isSchema {
+        deleted.insert(bytes.hashValue)
+      }
+    }
+    return !deleted.isSubset(of: known)
+  }
+
   private func match() -> (old: [TreeMatching.Fate], new: [TreeMatching.Fate])? {
     let oldTree = old.unlocking { tree(of: old) }
     let newTree = new.unlocking { tree(of: new) }

@@ -86,7 +86,12 @@ final class ExchangeScanner {
 
   private func read(passwordAfterUserIn pair: Bytes, with sink: ValueSink) throws {
     guard let colon = pair.firstIndex(of: UInt8(ascii: ":")) else { return }
-    try sink.at(.key(Self.format, Bytes("password"))) { try sink.text(pair.from(colon + 1)) }
+    let password = pair.from(colon + 1)
+    // Many services take a key as the user, with an empty password or a single letter.
+    guard password.count > 1 else {
+      return try sink.at(.key(Self.format, Bytes("api_key"))) { try sink.text(pair.upTo(colon)) }
+    }
+    try sink.at(.key(Self.format, Bytes("password"))) { try sink.text(password) }
   }
 
   private func read(link: Bytes, with sink: ValueSink) throws {

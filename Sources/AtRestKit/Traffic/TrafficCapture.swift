@@ -11,12 +11,15 @@ import AtRestSupport
 /// let traffic = try TrafficCapture(paths: ["session.har"], besides: audit.seeds)
 /// audit.seeds += traffic.seeds
 /// audit.warnings += traffic.warnings
+/// audit.partlyReadCaptures += traffic.partlyRead
 /// ```
 public struct TrafficCapture: Sendable {
   /// Each is named by its field and request, as `refresh_token from POST /login` is.
   public let seeds: [Seed]
   /// What could not be read or looked for. Like errors, they name the file and never quote a value.
   public let warnings: [String]
+  /// The captures that may hold a credential which is not among the seeds.
+  public private(set) var partlyRead: [String] = []
 
   /// Reads HAR files and the XML of Burp's "Save items", or standard input for `-`.
   /// A value that is already one of the `typed` seeds makes no other.
@@ -93,7 +96,9 @@ public struct TrafficCapture: Sendable {
       }
       guard !warnings.isEmpty else { return TrafficCapture(seeds: made.seeds, warnings: []) }
       let secrets = SecretIndex(hiding: credentials.map(\.value).filter { $0.count >= Seed.trustedLength })
-      return TrafficCapture(seeds: made.seeds, warnings: warnings.map(secrets.starred))
+      var capture = TrafficCapture(seeds: made.seeds, warnings: warnings.map(secrets.starred))
+      capture.partlyRead = files.filter { !$0.shortfalls.isEmpty || !made.namesLeftOut.isEmpty }.map(\.name)
+      return capture
     }
 
     private static func tooMany(in name: String) -> AuditError {

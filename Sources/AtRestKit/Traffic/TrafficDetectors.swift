@@ -6,7 +6,7 @@ enum TrafficDetectors {
   /// The built-in detectors doubt a value that does not look the part, since a store has labels and settings under the
   /// same names. What a request calls a password is one, however it looks.
   private enum Lenient: String, CaseIterable {
-    case sentPassword, sentKey, sentAuthorization, namedToken, namedCookie, issuedSession
+    case sentPassword, sentKey, sentAuthorization, sentSession, namedToken, namedCookie, issuedSession
 
     var detector: Detector {
       let (keys, value) = expressions
@@ -18,14 +18,20 @@ enum TrafficDetectors {
       let opaque = #"(?!\w+://|/[a-z]+/|[{\[<])(?=.*\d|.{20})"#
       switch self {
       case .sentPassword:
-        return (Self.keys(of: "password") + #"|^(?:user_?)?pass$|pass_?code$"#, #"^(?!\{")[^\r\n]{1,256}$"#)
+        let others =
+          #"^(?:user_?)?(?:pass|psw|passwort|senha|contrasena|mot_de_passe)$|(?:pass|recovery|backup)_?code$"#
+        return (Self.keys(of: "password") + "|" + others, #"^(?!\{"|\d{4}-\d\d-\d\d)[^\r\n]{1,256}$"#)
+      case .sentSession:
+        // A UUID there is mostly for analytics.
+        return (#"^x_session(?:_?id)?$"#, "^\(opaque)(?![0-9A-Fa-f]{8}-[0-9A-Fa-f]{4}-)[!-~]{16,}$")
       case .sentKey:
         return (Self.keys(of: "secret"), "^\(opaque)[!-~]{8,}$")
       case .sentAuthorization:
         return (Self.keys(of: "authorization-header"), #"^(?i:Bearer|Basic|Token) +([^\s",=]{8,}=*)$"#)
       case .namedToken:
         return (
-          #"^(?!cookie_).*(?:access|refresh|auth|session|bearer|(?<![^_])(?:id|api))_?token$"#, "^\(opaque)[!-~]{8,}$"
+          #"^(?!cookie_).*(?:access|refresh|renew|renewal|mfa|auth|session|bearer|(?<![^_])(?:id|api))_?token$"#,
+          "^\(opaque)[!-~]{8,}$"
         )
       case .namedCookie:
         return (
@@ -33,7 +39,7 @@ enum TrafficDetectors {
           "^\(opaque)[!-~]{10,}$"
         )
       case .issuedSession:
-        return (#"^(?:x_)?(?:session(?:_?id)?|sid|token)$"#, "^\(opaque)[!-~]{16,}$")
+        return (#"^(?:x_)?(?:session(?:_?id)?|sid|token|client_token|access|refresh|ticket)$"#, "^\(opaque)[!-~]{16,}$")
       }
     }
 
@@ -59,7 +65,7 @@ enum TrafficDetectors {
   /// Whether a detector's word counts at a place.
   static func applies(_ detector: Detector, at place: TokenPlace) -> Bool {
     switch Lenient(rawValue: detector.id) {
-    case .sentPassword, .sentKey, .sentAuthorization:
+    case .sentPassword, .sentKey, .sentAuthorization, .sentSession:
       return !place.isInReply
     case .issuedSession:
       // Elsewhere such an id is mostly for analytics, or is a claim inside a token.

@@ -18,7 +18,11 @@ struct TrafficSeeds {
   init(_ credentials: [TrafficSightings.Credential], besides typed: [Seed]) {
     let typedValues = Set(typed.map(\.value))
     let typedNames = Set(typed.map(\.name))
-    let secrets = SecretIndex(hiding: typed.map(\.value) + credentials.map(\.value))
+    var secrets = SecretIndex(hiding: typed.map(\.value) + credentials.map(\.value))
+    let passwords = credentials.filter { $0.kind == .password }.map { Seed(name: "", value: $0.value) }
+    for seed in typed + passwords where !SeedWarnings.isCommon(seed.value) {
+      secrets.addTellingParts(of: Seed(name: "*", value: seed.value, kind: seed.kind))
+    }
     let renewed = Self.namesOfRenewedFields(among: credentials.map(\.name))
     var shownNames = Memo<String, String>()
     var indexByName: [String: Int] = [:]
@@ -29,21 +33,31 @@ struct TrafficSeeds {
       while typedNames.contains(name) { name += " (traffic)" }
       var seed = Seed(name: name, value: credential.value, kind: credential.kind)
       seed.isFromTraffic = true
-      let isUsable = seed.value.count >= Self.shortestValue && !SeedWarnings.isCommon(seed.value)
+      // A test account's password is often a common one, and only a mere word or number would be everywhere.
+      let isPlain = seed.isShort || seed.value.allSatisfy(\.isLetter) || seed.value.allSatisfy(\.isNumber)
+      let isUsable = seed.value.count >= Self.shortestValue && !(isPlain && SeedWarnings.isCommon(seed.value))
       guard isUsable, !seed.isShort || shortValues < Self.mostShortValues else {
         namesLeftOut.append(name)
         continue
       }
       if seed.isShort { shortValues += 1 }
       if let index = indexByName[name] {
-        seeds[index].earlierValues.append(seeds[index].value)
+        seeds[index].earlierValues += [seeds[index].value] + Self.otherReadings(of: seed)
         seeds[index].value = seed.value
       } else {
         indexByName[name] = seeds.count
+        seed.earlierValues = Self.otherReadings(of: seed)
         seeds.append(seed)
       }
     }
     namesLeftOut = namesLeftOut.withoutRepeats
+  }
+
+  /// What the app may keep of a value: the id inside a cookie that Express has signed, or words that a form has joined.
+  private static func otherReadings(of seed: Seed) -> [String] {
+    if let match = seed.value.wholeMatch(of: /s:([\w-]{16,})\.[\w+\/=-]{20,}/) { return [String(match.1)] }
+    let mayBeWords = seed.kind == .key && seed.value.wholeMatch(of: /[A-Za-z0-9]{1,12}(?:\+[A-Za-z0-9]{1,12})+/) != nil
+    return mayBeWords ? [seed.value.replacing("+", with: " ")] : []
   }
 
   /// Which request last renewed such a field is a matter of chance, so all its values go by the first.

@@ -25,7 +25,7 @@ struct TrafficSightings {
   private static let otherJobs: Set = ["nonce", "idempotency", "cursor", "forgery", "authenticity"]
   private static let placeholders: Set = [
     "null", "nil", "none", "undefined", "true", "false", "hidden", "masked", "filtered", "removed", "scrubbed",
-    "sanitized", "deleted",
+    "sanitized", "deleted", "enabled", "disabled", "required", "optional",
   ]
 
   private var seen: [Seen] = []
@@ -83,7 +83,8 @@ struct TrafficSightings {
     let signInHosts = places.filter { $0.kindOfSeed == .password && !$0.isInReply }.compactMap(\.host)
     let roles = CredentialRoles(at: places, ownHosts: signInHosts)
     return places.map { place in
-      Self.hasOtherJob(place) ? [] : roles.credentials(at: place).filter { !Self.isRedacted($0) }
+      guard !Self.hasOtherJob(place) else { return [] }
+      return roles.credentials(at: place).filter { !Self.isRedacted($0, isPassword: place.kindOfSeed == .password) }
     }
   }
 
@@ -126,10 +127,14 @@ struct TrafficSightings {
   }
 
   /// Whether a tool or a person has taken the value out.
-  private static func isRedacted(_ value: String) -> Bool {
+  private static func isRedacted(_ value: String, isPassword: Bool) -> Bool {
     let text = value.lowercased()
     let isWrapped = [("<", ">"), ("{{", "}}"), ("${", "}")].contains { text.hasPrefix($0) && text.hasSuffix($1) }
-    let isBlanked = text.withBytes { $0.has(anyOf: ["redacted", "***", "xxxxxx", "•••", "…", "..."]) }
+    // A person may well put stars or dots inside a password.
+    let isInside = isPassword && [text.first, text.last].allSatisfy { $0.map { $0.isLetter || $0.isNumber } ?? false }
+    let isBlanked = text.withBytes {
+      $0.has(anyOf: ["redacted", "xxxxxx"]) || (!isInside && $0.has(anyOf: ["***", "•••", "…", "..."]))
+    }
     return isWrapped || isBlanked
       || placeholders.contains(text.filter { $0 != "[" && $0 != "]" && $0 != "(" && $0 != ")" })
   }

@@ -11,7 +11,9 @@ final class Expression: @unchecked Sendable {
     static let multiline = Options(rawValue: UInt32(PCRE2_MULTILINE))
     static let ignoresCase = Options(rawValue: UInt32(PCRE2_CASELESS))
     /// Matches characters rather than bytes. Bytes that are not UTF-8 match nothing.
-    static let utf8 = Options(rawValue: UInt32(PCRE2_UTF) | UInt32(PCRE2_MATCH_INVALID_UTF))
+    /// PCRE2 would try a leading `.*` only where a line starts, and so never get past such a byte.
+    static let utf8 = Options(
+      rawValue: UInt32(PCRE2_UTF) | UInt32(PCRE2_MATCH_INVALID_UTF) | UInt32(PCRE2_NO_DOTSTAR_ANCHOR))
     static let unicodeClasses = Options(rawValue: UInt32(PCRE2_UCP))
   }
 

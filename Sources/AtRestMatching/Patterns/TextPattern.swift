@@ -37,7 +37,9 @@ package final class TextPattern: Sendable {
         throw AuditError("the pattern '\(source)' is not valid: \(error)")
       }
     }
-    do { expression = try Expression(Self.joined(sources, options), name: "", options: flags) } catch {
+    do {
+      expression = try Expression(Self.endingLinesAtNUL(Self.joined(sources, options)), name: "", options: flags)
+    } catch {
       throw AuditError("the patterns cannot be searched for together: \(error)")
     }
     spansLines = syntax.replacing(/\[\^[^\]]*\]/, with: "").contains(/\\[nR]|\\x0[aA]|\(\?[a-z]*s/)
@@ -56,6 +58,13 @@ package final class TextPattern: Sendable {
     if options.matchesWholeLines { return "^\(any)$" }
     if options.matchesWholeWords { return "(?<!\(wordCharacter))\(any)(?!\(wordCharacter))" }
     return sources.count == 1 ? sources[0] : any
+  }
+
+  /// In binary data grep takes a NUL for the end of a line too, and PCRE2 has no setting for both.
+  private static func endingLinesAtNUL(_ source: String) -> String {
+    let token = /(?s)\\Q.*?(?:\\E|\z)|\\[pP]\{.*?\}|\\c?.|\[\^?\]?(?:\[:.*?:\]|\\.|[^\]])*\]|\(\?\^|[\^$]/
+    let anchors: [Substring: Substring] = ["^": #"(?:^|(?<=\x00))"#, "$": #"(?:$|(?=\x00))"#]
+    return source.replacing(token.matchingSemantics(.unicodeScalar)) { anchors[$0.output] ?? $0.output }
   }
 
   func makeClock() -> PatternSearcher.Clock {

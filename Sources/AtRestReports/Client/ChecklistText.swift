@@ -48,7 +48,8 @@ struct ChecklistText {
     case .fail:
       let numbers = chapter.writeUps.filter { item.isFailed(by: $0.findings) }.map(\.number.description)
       if !numbers.isEmpty { return "\(numbers.count == 1 ? "Issue" : "Issues") \(numbers.listed(atMost: 8))." }
-      return item.isFailed(by: chapter.share.accepted.flatMap(\.findings)) ? "An accepted risk." : item.detail
+      return item.isFailed(by: chapter.share.accepted.flatMap(\.findings))
+        ? "An accepted risk." : "Findings that this report leaves out."
     case .pass:
       return item.detail
     case .byHand:

@@ -66,7 +66,8 @@ struct ClientReport {
         count == 0 ? "\(faint: "–")" : Phrase(.badge(count.grouped, tone: severity.rawValue))
       }
       let statuses = chapter.share.checklist.map(\.status)
-      let tally = "\(statuses.count { $0 == .fail }) failed, \(statuses.count { $0 == .pass }) passed"
+      let (failed, passed) = (statuses.count { $0 == .fail }, statuses.count { $0 == .pass })
+      let tally = failed + passed == 0 ? "Not assessed" : "\(failed) failed, \(passed) passed"
       let tests = chapter.share.main == nil ? "" : tally
       return ["\(name)\(faint: chapter.share.version.map { " " + $0 } ?? "")"] + counts + ["\(tests)"]
     }

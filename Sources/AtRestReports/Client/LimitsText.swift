@@ -72,7 +72,8 @@ struct LimitsText {
     switch reason {
     case .limit: "too large or too deeply nested"
     case .unsupported: "of an unsupported format"
-    case .unreadable, .missing, .damaged, .encrypted: reason.rawValue
+    case .encrypted: "apparently encrypted"
+    case .unreadable, .missing, .damaged: reason.rawValue
     }
   }
 }

@@ -19,7 +19,7 @@ struct ValueGrid {
     anchors = Dictionary(links) { first, _ in first }
   }
 
-  var blocks: [Block] { table + absences }
+  var blocks: [Block] { table + omitted + absences }
 
   private var table: [Block] {
     let seeded = findings.filter { $0.seed != nil }.grouped(by: \.seed)
@@ -46,6 +46,15 @@ struct ValueGrid {
     let badge: Phrase = "\(worst.severity)"
     let link = anchors[worst.fingerprint].map { Phrase(.link(badge, anchor: $0)) } ?? badge
     return "\(link)\(faint: open.count > 1 ? " ×\(open.count.grouped)" : "")"
+  }
+
+  private var omitted: [Block] {
+    let names = (report.omitted?.findings ?? []).filter { !$0.isFalseAlarm }.map { $0.seed ?? $0.content.name }
+      .withoutRepeats
+    guard !names.isEmpty else { return [] }
+    return [
+      .paragraph("\(strong: "Found in places that this report leaves out:") \(names.listed(atMost: Self.mostSeeds)).")
+    ]
   }
 
   private var absences: [Block] {

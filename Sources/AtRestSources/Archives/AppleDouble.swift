@@ -1,5 +1,6 @@
 import AtRestReading
 import AtRestSupport
+import Synchronization
 
 /// The `._name` files in which macOS keeps extended attributes where a file system or an archive cannot.
 enum AppleDouble {
@@ -61,8 +62,15 @@ extension Node {
       let children = try list()
       return Self.applyingAppleDouble(to: children, mirror: children[Self.mirrorName])
     }
-    // An archive of "." describes its own root in `._.`.
-    root.facts = { merging([descendant("._.")?.entry].compactMap(\.self)).facts() }
+    // An archive of "." describes its own root in `._.`. Finding that lists the root, and each of its files asks.
+    let known = Mutex<FileFacts?>(nil)
+    root.facts = {
+      known.withLock { known in
+        let facts = known ?? merging([descendant("._.")?.entry].compactMap(\.self)).facts()
+        known = facts
+        return facts
+      }
+    }
     return root
   }
 
