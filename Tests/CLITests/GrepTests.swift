@@ -144,7 +144,7 @@ func keychainDump(_ items: KeyValuePairs<String, String>, accessibility: String 
 
   @Test(arguments: ["'.*pin=4821.*'", "'^pin='", "'4821$'", "-x 'pin=[^$]+1'", "-xF pin=4821"])
   func bytesThatAreNoTextHideNoMatch(pattern: String) throws {
-    let files = [
+    let files: [String: [UInt8]] = [
       "a.bin": [1, 0xFF, 0] + "pin=4821".bytes + [0, 3], "b.plist": (["k": "pin=4821"] as PlistValue).binary,
     ]
     #expect(try grep("-l \(pattern) .", in: files).output.split(separator: "\n").count == 2)
