@@ -69,6 +69,8 @@ public struct Finding: Sendable, Hashable {
   public var location = ""
   public var trail: [Step] = []
   public var storedIn: StoredIn?
+  /// Where the match starts in its decoded value, if that is far into a long line.
+  public var offsetInValue: Int?
   public var state = State.live
   /// How many occurrences were folded into this finding.
   public var copies = 1

@@ -44,8 +44,9 @@ extension Report {
   /// The worst app first. A report on one app, or on none, is one share.
   var appShares: [AppShare] {
     let mains = mainContainers
-    let open = issues(.open)
-    let accepted = issues(.accepted)
+    let all = issues
+    let open = all.keeping(.open)
+    let accepted = all.keeping(.accepted)
     guard mains.count > 1 else { return [AppShare(main: mains.first, report: self, open: open, accepted: accepted)] }
 
     let owners = owners(among: mains)

@@ -31,6 +31,8 @@ extension String {
   /// TeamCity obey `##[`, `##vso[` or `##teamcity[` anywhere.
   func escaping(with escape: (Unicode.Scalar) -> String) -> String {
     guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F || $0 == 0x23 || $0 == 0x3A }) else { return self }
+    let hasPair = zip(utf8, utf8.dropFirst()).contains { $0 == $1 && ($0 == 0x23 || $0 == 0x3A) }
+    guard hasPair || unicodeScalars.contains(where: \.isUnsafeToPrint) else { return self }
     let scalars = Array(unicodeScalars)
     func startsCommand(_ index: Int) -> Bool {
       guard index + 1 < scalars.count, scalars[index + 1] == scalars[index] else { return false }

@@ -23,6 +23,9 @@ import Testing
     files["Documents/nested"] = #"{"a > b": "\#(#"{"it's\n": "\#(secret)"}"#.bytes.gzipped.base64)"}"#.bytes
     files["Documents/long.txt"] = "\(filler)\(secret) \(filler)".bytes
     files["Documents/named.gz"] = "\(filler)pw=\(secret) \(filler)".bytes.gzipped
+    files["Documents/unnamed.gz"] = "\(filler)\(secret) \(filler)".bytes.gzipped
+    let long = "CREATE TABLE t(a); INSERT INTO t VALUES ('\(filler)\(secret) \(filler)\(secret)');"
+    files["Documents/overflow.db"] = try SQLiteBuilder(long).database
     files["Documents/unknown.bin"] = noise + wide + noise
     files["Documents/many.json"] = "{\(many.joined(separator: ","))}".bytes
     files["Documents/keyed.plist"] = keyed.binary
@@ -57,7 +60,7 @@ import Testing
     let folder = try TemporaryFolder(Self.files())
     try FileManager.default.createSymbolicLink(
       atPath: folder["Documents/link"], withDestinationPath: "/x/\(Self.secret)")
-    try withExtendedLifetime(folder) { try expectCommandsShowTheSecret(in: folder.path, paths: 12) }
+    try withExtendedLifetime(folder) { try expectCommandsShowTheSecret(in: folder.path, paths: 14) }
   }
 
   @Test func inAnArchivesAttributesAndRemainder() throws {

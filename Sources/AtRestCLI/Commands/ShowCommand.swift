@@ -5,6 +5,7 @@ import Foundation
 extension Option {
   fileprivate static let at = Option("at", "LOCATION", help: "One place, with its row, exchange or dictionary")
   fileprivate static let offset = Option("offset", "N", help: "The byte of the file at which that place is stored")
+  fileprivate static let within = Option("within", "N", help: "The byte of a long value at that place to show it from")
   fileprivate static let live = Option("live", help: "Leave out deleted data")
   fileprivate static let internals = Option("all", help: "Also show the schema and a store's internal values")
   fileprivate static let lines = Option("lines", help: "A located value a line, whole, in the place of tables")
@@ -22,7 +23,8 @@ extension Command {
       "PATH is as a report or 'atrest ls' gives it, as the shell completes it, or just a file's name. LOCATION is as "
       + "a report gives it, or the start of that; > will do for ›. Values are not masked.",
     options: [
-      .at, .offset, .live, .internals, .lines, .listFormat, .raw, .rawOutput, .png, .app, .evidence, .passwordFile,
+      .at, .offset, .within, .live, .internals, .lines, .listFormat, .raw, .rawOutput, .png, .app, .evidence,
+      .passwordFile,
       .keyFile, .ocr,
     ] + Option.limits,
     examples: [
@@ -43,7 +45,8 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
     at: arguments.outputs.compactMap(\.path), sparing: reads.map { PathRead(path: $0, isInput: true, flag: nil) })
 
   let audit = try arguments.audit(of: [input])
-  let place = FileViewer.Place(location: arguments[.at], offset: try arguments.number(.offset, in: 0...1 << 50))
+  var place = FileViewer.Place(location: arguments[.at], offset: try arguments.number(.offset, in: 0...1 << 50))
+  place?.within = try arguments.number(.within, in: 0...1 << 50)
   let viewer = try FileViewer(audit, path: arguments.operands.dropFirst().first, onlyLive: arguments.has(.live))
   // They may be why a place was not found. A closed pipe cancels the walk, which is no fault of the file.
   defer { if !audit.cancellation.isCancelled { Console.warn(viewer.problems.map(\.message)) } }

@@ -23,7 +23,8 @@ extension Finding {
     // It tells apart the places that masking has made alike, and finds the value in a long line.
     let offset = storedIn?.offset.map { ["--offset", String($0)] } ?? []
     let needsOCR = location.contains("text in picture") && !concerns.contains(.snapshot)
-    return place + offset + (needsOCR ? ["--ocr"] : [])
+    let within = offsetInValue.map { ["--within", String($0)] } ?? []
+    return place + offset + within + (needsOCR ? ["--ocr"] : [])
   }
 }
 

@@ -24,11 +24,13 @@ extension Report {
     package let standing: Finding.Standing
     /// The findings that it is rated and named by: one that is set aside does not count beside one that is open.
     private let counted: [Finding]
+    fileprivate let controls: Set<String>
 
     fileprivate init(id: String, shortID: String, findings: [Finding], controls: Set<String>) {
       self.id = id
       self.shortID = shortID
       self.findings = findings
+      self.controls = controls
       let standings = Set(findings.map { $0.standing(controls: controls) })
       let standing = Finding.Standing.allCases.first(where: standings.contains) ?? .open
       self.standing = standing
@@ -71,22 +73,6 @@ extension Report {
     }.worstFirst
   }
 
-  /// The issues, each with only its findings of one standing.
-  package func issues(_ standing: Finding.Standing) -> [Issue] {
-    let controls = controlSeeds
-    return issues { $0.standing(controls: controls) == standing }
-  }
-
-  /// The issues, under the same ids, with only some of their findings.
-  package func issues(keeping isWanted: (Finding) -> Bool) -> [Issue] {
-    let controls = controlSeeds
-    return issues.compactMap { issue in
-      let findings = issue.findings.filter(isWanted)
-      return findings.isEmpty
-        ? nil : Issue(id: issue.id, shortID: issue.shortID, findings: findings, controls: controls)
-    }.worstFirst
-  }
-
   /// Where a report has two installs of one app, the second's issues are numbered.
   private static func ids(of examples: [Finding]) -> [String] {
     var counts: [[String]: Int] = [:]
@@ -99,6 +85,21 @@ extension Report {
 }
 
 extension [Report.Issue] {
+  /// Each with only its findings of one standing.
+  package func keeping(_ standing: Finding.Standing) -> Self {
+    let controls = first?.controls ?? []
+    return keeping { $0.standing(controls: controls) == standing }
+  }
+
+  /// Under the same ids, with only some of their findings.
+  package func keeping(where isWanted: (Finding) -> Bool) -> Self {
+    compactMap { issue in
+      let findings = issue.findings.filter(isWanted)
+      guard !findings.isEmpty else { return nil }
+      return Report.Issue(id: issue.id, shortID: issue.shortID, findings: findings, controls: issue.controls)
+    }.worstFirst
+  }
+
   fileprivate var worstFirst: Self { sorted { $0.severity > $1.severity } }
 }
 

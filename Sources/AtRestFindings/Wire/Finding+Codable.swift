@@ -27,6 +27,7 @@ extension Finding: Codable {
     location = saved.location ?? ""
     trail = (saved.trail ?? []).map { Step(format: $0.format ?? "", at: $0.at) }
     storedIn = saved.storedIn?.file.map { StoredIn(file: $0, offset: saved.storedIn?.offset) }
+    offsetInValue = saved.offsetInValue
     state = saved.state ?? .live
     copies = saved.copies ?? 1
     otherPaths = saved.otherPaths ?? []
@@ -56,7 +57,8 @@ extension Finding: Codable {
       fileSharing: fileSharing, thirdParty: thirdParty, detail: detail, baseline: baseline, accepted: accepted,
       causedByTest: causedByTest, readableBy: readableBy, fix: fix, references: references, showCommand: showCommand,
       fingerprintVersion: fingerprintVersion, formerFingerprints: formerFingerprints,
-      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, falseAlarm: isFalseAlarm, valueGroups: valueGroups
+      foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, offsetInValue: offsetInValue,
+      falseAlarm: isFalseAlarm, valueGroups: valueGroups
     )
   }
 }

@@ -174,6 +174,7 @@ struct SavedFinding: Codable {
   var formerFingerprints: [String]?
   var foldedFingerprints: [String]?
   var thumbnail: String?
+  var offsetInValue: Int?
   var falseAlarm: Bool?
   var valueGroups: [String: Int]?
 }

@@ -18,6 +18,7 @@ struct Leak: Sendable {
   var otherPaths: [InputText] = []
   var trail: Unmasked<[OwnedStep]>
   let storedIn: Unmasked<Finding.StoredIn>?
+  let offsetInValue: Int?
   let isDeleted: Bool
   let isInKey: Bool
   var copies: Int

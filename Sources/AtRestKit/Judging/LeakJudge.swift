@@ -118,7 +118,8 @@ final class LeakJudge {
     return Leak(
       identity: identity, rule: sighting.rule, seedName: seed?.name, seedKind: seed?.kind, concerns: concerns,
       severity: severity, exposureRank: exposure.rank, rank: sighting.rank, path: InputText(result.path),
-      trail: Unmasked(sighting.trail), storedIn: sighting.storedIn.map(Unmasked.init), isDeleted: sighting.isDeleted,
+      trail: Unmasked(sighting.trail), storedIn: sighting.storedIn.map(Unmasked.init),
+      offsetInValue: sighting.offsetInValue, isDeleted: sighting.isDeleted,
       isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
       secrets: Set(sighting.secrets.keys.map(InputText.init)), isLead: sighting.detector?.category == .lead,
       exposure: Unmasked(exposure), thirdParty: thirdParty?.name,

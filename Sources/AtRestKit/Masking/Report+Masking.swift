@@ -61,6 +61,7 @@ extension Finding {
     containerKind = container.kind
     containerRoot = container.root
     storedIn = leak.storedIn.map { masker.shown($0) }
+    offsetInValue = leak.offsetInValue
     state = leak.isDeleted ? .deleted : .live
     copies = leak.copies
     otherPaths = Set(leak.otherPaths.map { masker.shown($0) }).subtracting([path]).sorted()

@@ -223,6 +223,7 @@ final class HitCollector: ForkingVisitor {
         storedIn: locator.storedIn, isDeleted: kind.isDeleted, isWeak: hit.isWeak, isDigest: hit.isDigest,
         isInKey: top.value.kind == .key, stored: locator.storedText)
       sighting.claim = hit.claim
+      sighting.offsetInValue = locator.offsetInValue
       sighting.cookie = cursor.cookie.map(Sighting.CookieFacts.init)
       sighting.trail += locator.stepsWithinValue(isWholeFile: sighting.trail.isEmpty)
       switch spelling {

@@ -5,6 +5,8 @@ import AtRestSupport
 
 /// Works out where a match is, beyond what the readers' trail says.
 struct HitLocator {
+  private static let longLine = 200
+
   let hit: OpenValue.Hit
   /// From the outermost to the one that holds the match.
   let openValues: ArraySlice<OpenValue>
@@ -27,6 +29,14 @@ struct HitLocator {
       steps.append(OwnedStep(format: "name", role: .position, name: name.string))
     }
     return steps
+  }
+
+  /// Where the match starts in its text, if that is so far into a line that a view of the line could miss it.
+  var offsetInValue: Int? {
+    guard let value = openValues.last?.value, hit.included == nil, value.isText else { return nil }
+    let lead = value.bytes.slice(hit.range.lowerBound - Self.longLine, hit.range.lowerBound)
+    guard hit.range.lowerBound >= Self.longLine, lead.firstIndex(of: 0x0A) == nil else { return nil }
+    return value.origin.offset + hit.range.lowerBound
   }
 
   /// The match as it is stored. Decoding goes on to the bytes of a hash, so its text is in an enclosing value.

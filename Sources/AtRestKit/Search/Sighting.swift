@@ -42,6 +42,7 @@ struct Sighting: Sendable {
   var subject: Subject
   var trail: [OwnedStep]
   var storedIn: Finding.StoredIn?
+  var offsetInValue: Int?
   var isDeleted = false
   /// A short seed inside a longer word or in binary data.
   var isWeak = false

@@ -20,6 +20,8 @@ package final class FileViewer {
   package struct Place {
     let location: String
     let offset: Int?
+    /// The byte of the value to look at.
+    package var within: Int?
 
     /// Nil if it would name nothing.
     package init?(location: String?, offset: Int?) {
@@ -179,7 +181,7 @@ package final class FileViewer {
   /// A folder has a name and attributes of its own, which come before what is in it.
   private func find(_ place: Place) throws -> (PlaceSearch, PlaceSearch.Best) {
     for files in all.count > named.count ? [named, all] : [named] {
-      let search = PlaceSearch(place.location, offset: place.offset, onlyLive: onlyLive)
+      let search = PlaceSearch(place, onlyLive: onlyLive)
       search.search(files)
       if let best = search.best { return (search, best) }
     }

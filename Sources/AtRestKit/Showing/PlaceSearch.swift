@@ -25,12 +25,11 @@ final class PlaceSearch {
   private(set) var best: Best?
   /// Whether the files are several, so that a view has to name them.
   private(set) var hasSeveralFiles = false
-  private let offset: Int?
+  private let place: FileViewer.Place
 
-  /// `offset` is where a report says that the value is stored.
-  init(_ location: String, offset: Int?, onlyLive: Bool) {
-    pattern = LocationPattern(location)
-    self.offset = offset
+  init(_ place: FileViewer.Place, onlyLive: Bool) {
+    pattern = LocationPattern(place.location)
+    self.place = place
     self.onlyLive = onlyLive
   }
 
@@ -48,9 +47,9 @@ final class PlaceSearch {
 
   /// Walks one of the files with a visitor that `prepare` has set up.
   func walk(_ file: ViewedFile, prepare: (PlaceVisitor, _ leading: [OwnedStep]) -> Void) {
-    let landmark = offset.flatMap { offset in file.item.entry.flatMap { Landmark(at: offset, in: $0) } }
+    let landmark = place.offset.flatMap { offset in file.item.entry.flatMap { Landmark(at: offset, in: $0) } }
     func visitor(leading: [OwnedStep]) -> PlaceVisitor {
-      let visitor = PlaceVisitor(pattern, landmark: landmark, leading: leading)
+      let visitor = PlaceVisitor(pattern, landmark: landmark, within: place.within, leading: leading)
       prepare(visitor, leading)
       return visitor
     }

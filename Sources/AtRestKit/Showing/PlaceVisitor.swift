@@ -17,6 +17,7 @@ final class PlaceVisitor: ValueVisitor {
 
   private let pattern: LocationPattern
   private let landmark: Landmark?
+  private let within: Int?
   private let leadingCount: Int
   /// The last trail, as far as it was compared, and the progress before each of its steps and after them all.
   private var steps: [OwnedStep] = []
@@ -24,9 +25,10 @@ final class PlaceVisitor: ValueVisitor {
   private var tails: [Int: LocationTail?] = [:]
   private var openValues: [(trail: [OwnedStep], progress: [LocationPattern.Progress], isDeleted: Bool)] = []
 
-  init(_ pattern: LocationPattern, landmark: Landmark?, leading: [OwnedStep]) {
+  init(_ pattern: LocationPattern, landmark: Landmark?, within: Int?, leading: [OwnedStep]) {
     self.pattern = pattern
     self.landmark = landmark
+    self.within = within
     // Readers join a list's words only for a search.
     wantsLeaves = !pattern.typed.contains("word list")
     leadingCount = leading.count
@@ -107,8 +109,9 @@ final class PlaceVisitor: ValueVisitor {
         match.focus = part.lowerBound > 0 || tail.offset != nil ? part.lowerBound : nil
         match.isDeleted = isDeleted || tail.isInUnusedSpace
       }
-      if let index = landmark?.index(in: value.bytes, within: range) {
-        match.focus = index
+      let stated = within.map { $0 - value.origin.offset }.flatMap { value.isText && range.contains($0) ? $0 : nil }
+      if let index = landmark?.index(in: value.bytes, within: range) ?? stated {
+        match.focus = stated ?? index
         match.rank.isAtLandmark = true
       }
       return match

@@ -42,7 +42,8 @@ struct TextLayout {
   func lines(_ lines: [String], endingWith piece: Piece, margin: Int) -> [String] {
     guard let last = lines.last, !piece.text.isEmpty else { return lines }
     let text = piece.text.printable
-    let gap = width - last.replacing(/\e\[[0-9;]*m/, with: "").columns - text.columns
+    let visible = usesColour ? last.replacing(/\e\[[0-9;]*m/, with: "") : last
+    let gap = width - visible.columns - text.columns
     guard gap >= 2 else { return lines + self.lines(piece, margin: margin) }
     return lines.dropLast() + [last + "".padded(to: gap) + styled(text, piece.style)]
   }

@@ -24,19 +24,20 @@ struct TextReport {
   }
 
   var text: String {
-    let open = report.issues(.open)
+    let all = report.issues
+    let open = all.keeping(.open)
     let serious = open.filter { $0.severity > .info }
     let minor = open.filter { $0.severity == .info }
     let known = serious.filter { $0.findings.allSatisfy { $0.baseline == .unchanged } }
     let current = serious.filter { $0.findings.contains { $0.baseline != .unchanged } }
-    let accepted = report.issues(.accepted)
+    let accepted = all.keeping(.accepted)
     let aside = [
       ("Known", known), ("Worth a look", minor), ("Accepted", accepted),
-      ("False alarms", report.issues(.falseAlarm)),
+      ("False alarms", all.keeping(.falseAlarm)),
     ]
     var sections = [header] + current.map { block($0) }
     if options.listsPlaces {
-      sections += (aside.flatMap(\.1) + report.issues(.control)).map { block($0) }
+      sections += (aside.flatMap(\.1) + all.keeping(.control)).map { block($0) }
     } else {
       sections.append(aside.flatMap(brief))
     }
@@ -59,7 +60,7 @@ struct TextReport {
       "\(diff.new.count.grouped) new, \(diff.fixed.count.grouped) fixed, \(diff.unchanged.count.grouped) unchanged"
       + (unsought.isEmpty ? "" : ", \(unknown.count.grouped) unknown (not searched for: \(unsought))")
     let new = Set(diff.new.map { [$0.input, $0.containerRoot, $0.container, $0.fingerprint] })
-    let issues = report.issues { new.contains([$0.input, $0.containerRoot, $0.container, $0.fingerprint]) }
+    let issues = report.issues.keeping { new.contains([$0.input, $0.containerRoot, $0.container, $0.fingerprint]) }
     return Self.joined(
       issues.map { block($0) } + [
         labelled("fixed", diff.fixed.map(line), margin: IssueText.margin, style: .green),
