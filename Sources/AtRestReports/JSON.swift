@@ -11,6 +11,11 @@ package enum JSON {
     .object(members.map { ($0.key, $0.value.json) })
   }
 
+  /// Without the members that have no value.
+  package static func ofPresent(_ members: [(String, (any JSONWritable)?)]) -> JSON {
+    .object(members.compactMap { key, value in value.map { (key, $0.json) } })
+  }
+
   /// Indented, with a final newline.
   package var text: String {
     var output = ""

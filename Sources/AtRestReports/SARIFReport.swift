@@ -82,7 +82,7 @@ struct SARIFReport {
         ])
       ),
     ]
-    return .object(members.compactMap { key, value in value.map { (key, $0.json) } })
+    return .ofPresent(members)
   }
 
   /// In a message, brackets make a link and braces a placeholder.

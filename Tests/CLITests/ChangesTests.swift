@@ -139,4 +139,9 @@ import Testing
     let run = try Run("changes", folder["a.json"], folder["b.json"], "-f", "json")
     #expect(try run.status == 0 && run.fields("change", "value").contains("removed|Tamarind4471"))
   }
+
+  @Test func aLoneContainerSaysNothingOfTheAppsGroup() throws {
+    let run = try Run("changes", "\(samplesPath)/backup", sampleContainer)
+    #expect(run.output == "No changes.\n" && run.errors.contains("group.com.example.pocketledger: not compared"))
+  }
 }

@@ -66,7 +66,7 @@ private func runShow(_ arguments: Arguments) throws -> Int32 {
     }
     if hiddenCount > 0 { Console.note("Left out: \(hiddenCount.counting("schema or internal value")) (--all).\n") }
   }
-  return (viewer.problems.contains(where: \.reason.failsRun) ? Verdict.incomplete : .clean).rawValue
+  return (viewer.problems.contains(where: \.failsRun) ? Verdict.incomplete : .clean).rawValue
 }
 
 private func checkCombination(_ arguments: Arguments) throws {

@@ -32,10 +32,18 @@ package struct Comparison {
   package func run() throws {
     try WorkerPool.run(jobs: audit.jobs) { workers in
       let pairs = after.containers(pairedWith: before)
-      if !before.containers.isEmpty && !after.containers.isEmpty && pairs.allSatisfy({ $0 == nil || $1 == nil }) {
+      let hasPair = pairs.contains { $0 != nil && $1 != nil }
+      if !before.containers.isEmpty && !after.containers.isEmpty && !hasPair {
         warn("\(before.name) and \(after.name) have no container in common")
       }
-      for (old, new) in pairs where !audit.cancellation.isCancelled { compare(old, new, on: workers) }
+      for (old, new) in pairs where !audit.cancellation.isCancelled {
+        let lacking = old == nil ? before : after
+        if hasPair, old == nil || new == nil, lacking.isOneContainer, let id = (old ?? new)?.container.id {
+          warn("\(id): not compared, since \(lacking.name) is a copy of another container alone")
+        } else {
+          compare(old, new, on: workers)
+        }
+      }
       compareKeychains()
     }
   }

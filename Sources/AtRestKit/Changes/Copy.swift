@@ -26,6 +26,10 @@ struct Copy {
   }
 
   var isSingleFile: Bool { containers.contains { $0.container.kind == .file } }
+  /// Whether it is one container by itself, and so says nothing of any other.
+  var isOneContainer: Bool {
+    containers.count == 1 && containers[0].container.belongsToApp && containers[0].container.root.isEmpty
+  }
   var isBackup: Bool { containers.contains { $0.container.origin != .copy } }
 
   /// Whether it is an archive or a backup that may have lost files of any container.

@@ -81,11 +81,10 @@ package struct ConfigurationEditor {
   }
 
   private static func text(of acceptance: Acceptance, issue: String) -> String {
-    let members: [(key: String, value: JSON?)] = [
-      ("fingerprint", acceptance.fingerprint.json), ("issue", issue.json), ("reason", acceptance.reason.json),
-      ("falseAlarm", acceptance.isFalseAlarm ? .bool(true) : nil), ("expires", acceptance.expires?.json),
-    ]
-    return JSON.object(members.compactMap { key, value in value.map { (key, $0) } }).line
+    JSON.ofPresent([
+      ("fingerprint", acceptance.fingerprint), ("issue", issue), ("reason", acceptance.reason),
+      ("falseAlarm", acceptance.isFalseAlarm ? true : nil), ("expires", acceptance.expires),
+    ]).line
   }
 
   private static func lines(of entries: [String]) -> String { entries.map { "\n    " + $0 }.joined(separator: ",") }

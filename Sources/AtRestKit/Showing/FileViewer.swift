@@ -76,13 +76,10 @@ package final class FileViewer {
   }
 
   /// What could not be read or decoded so far.
-  package var problems: [(message: String, reason: Gap.Reason)] {
-    func problem(_ error: ReadError, in path: String, at trail: [OwnedStep] = []) -> (String, Gap.Reason) {
-      let place = trail.isEmpty ? "" : ", at \(trail.location)"
-      return ("\(path.isEmpty ? name : path) (\(error.reason.rawValue)): \(error)\(place)", error.reason)
-    }
-    return listingProblems.map { problem($0.error, in: $0.path) }
-      + all.flatMap { file in file.problems.map { problem($0.error, in: file.item.fullPath, at: $0.trail) } }
+  package var problems: [FileProblem] {
+    func shown(_ path: String) -> String { path.isEmpty ? name : path }
+    return listingProblems.map { FileProblem($0.error, in: shown($0.path)) }
+      + all.flatMap { file in file.problems.map { FileProblem($0.error, at: $0.trail, in: shown(file.item.fullPath)) } }
   }
 
   /// Calls `starting` for each file, and `receive` for each of its values. With a place, only for those at or beneath it.
