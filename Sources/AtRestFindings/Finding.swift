@@ -85,6 +85,8 @@ public struct Finding: Sendable, Hashable {
   public var fileSharing: Bool?
   /// The SDK whose queue or request holds the value.
   public var thirdParty: String?
+  /// The piece of evidence, a bundle or a keychain dump, that has the key which opened the value.
+  public var keyEvidence: String?
   /// A remark of the rule's, such as when a token expires or which store a key opens.
   public var detail: String?
   /// Nil without a baseline.

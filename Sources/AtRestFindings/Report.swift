@@ -21,6 +21,7 @@ public struct Report: Sendable, Hashable {
   /// Set by `omit(_:)`.
   public package(set) var omitted: Omission?
   public var gaps: [Gap] = []
+  public var opaque: [OpaquePlace] = []
   /// What the input cannot show, so that a clean result is not over-read.
   public var notes: [String] = []
   /// Doubts about the seeds and options.
@@ -42,6 +43,7 @@ public struct Report: Sendable, Hashable {
     containers.sort { ($0.input, $0.id, $0.root, $0.kind.rawValue) < ($1.input, $1.id, $1.root, $1.kind.rawValue) }
     findings.sort(by: Finding.precedes)
     gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
+    opaque.sort { ($0.input, $0.container, $0.path, $0.location) < ($1.input, $1.container, $1.path, $1.location) }
     changes.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     deletedFiles.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     exclusions.sort { ($0.container, $0.path) < ($1.container, $1.path) }
@@ -101,6 +103,7 @@ extension Report {
     containers += other.containers
     findings += other.findings
     gaps += other.gaps
+    opaque += other.opaque
     changes += other.changes
     deletedFiles += other.deletedFiles
     exclusions += other.exclusions

@@ -8,6 +8,8 @@ public struct Limits: Sendable, Hashable {
   public var expansionRatio = 1100
   /// How many bytes may be held in memory for a format that has to be read whole.
   public var bufferBytes = 128 << 20
+  /// A multiple of the work that the search for one app's keys may take.
+  public var keyEffort = 1
 
   public init() {}
 }

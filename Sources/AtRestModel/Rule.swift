@@ -15,6 +15,10 @@ public struct Rule: Sendable, Hashable {
     id: "stored-value", severity: nil, summary: "A test value is stored on the device")
   public static let keyBesideData = Rule(
     id: "key-beside-data", severity: .high, summary: "The key of an encrypted store is kept in a file of the same app")
+  public static let keyInBundle = Rule(
+    id: "key-in-bundle", severity: .high, summary: "The key of stored data is a constant of the app")
+  public static let keyFromPIN = Rule(
+    id: "key-from-pin", severity: .high, summary: "Stored data is encrypted under the PIN alone")
   public static let otherToken = Rule(
     id: "other-token", severity: .info, summary: "A token or key that seems to sign nobody in")
   public static let snapshot = Rule(
@@ -32,6 +36,6 @@ public struct Rule: Sendable, Hashable {
   /// The rules that are not detectors.
   public static let builtIn = [
     storedValue, keyBesideData, snapshot, keychainAlways, keychainPassword, keychainMigrates, keychainLeftBehind,
-    otherToken,
+    otherToken, keyInBundle, keyFromPIN,
   ]
 }

@@ -8,11 +8,16 @@ package struct PlaceFacts {
     case deviceLog, coreDump, snapshot
   }
 
-  /// How a store was opened.
-  package enum Key: Sendable {
-    case given
-    case inKeychain
+  /// Where the key of a store or a value came from. The later, the better it protects.
+  package enum Key: Sendable, Comparable {
+    case inBundle
     case inFile
+    case fromPIN
+    /// The tester had it, and where the app keeps it is not known.
+    case given
+    /// A password that was found in no file.
+    case fromPassword
+    case inKeychain
   }
 
   package struct KeychainItem {
@@ -53,6 +58,8 @@ package struct PlaceFacts {
   package var isWeak = false
   package var isDeleted = false
   package var isDigest = false
+  /// A salted hash, an HMAC or the like.
+  package var isVerifier = false
   package var isInFileName = false
   package var isInHTTPExchange = false
   package var isThirdParty = false

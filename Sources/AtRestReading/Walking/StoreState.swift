@@ -18,6 +18,8 @@ package struct StoreSummary: Sendable {
   package var format: Format?
   /// Set if the store is encrypted and no key was given.
   package var lock: StoreLock?
+  /// Whether it has a value that could be a salted hash.
+  package var mayHoldVerifier = false
   /// Set if the store is an app-switcher snapshot.
   package var snapshot: Snapshot?
   /// How many pictures it is or holds whose text nobody asked to have read.
