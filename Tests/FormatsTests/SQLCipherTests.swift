@@ -118,7 +118,7 @@ private final class RawCollector: ValueVisitor {
     let store = FileSet(try SQLCipherBuilder(sql).files().map { Entry(path: $0.path, bytes: $0.bytes) }).stores()[0]
     let collector = RawCollector()
     let context = ReadContext(registry: .standard, limits: Limits(), workers: nil)
-    #expect(StoreWalker(context: context, visitor: collector).walk(store, key: .raw(key)).isEmpty)
+    #expect(StoreWalker(context: context, visitor: collector).walk(store, keys: StoreKeys(store: .raw(key))).isEmpty)
     let searched = String(decoding: collector.bytes, as: UTF8.self)
     #expect(searched.contains("CREATE TABLE notes") && searched.contains("only in the log"))
   }

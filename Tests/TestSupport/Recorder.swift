@@ -30,7 +30,7 @@ package struct Recording {
       (try? WorkerPool.run(jobs: 2) { workers in
         let context = ReadContext(registry: registry, limits: limits, workers: workers)
         let walker = StoreWalker(context: context, visitor: recorder)
-        return (walker.walk(store, key: key), walker.summary)
+        return (walker.walk(store, keys: StoreKeys(store: key)), walker.summary)
       }) ?? ([], StoreSummary())
     leaves = recorder.leaves
     FuzzCorpus.add(files, as: summary.format?.id ?? "text")

@@ -28,10 +28,11 @@ struct EncryptedFirstPage: Sendable {
   }
 
   /// The cipher for the sink's key. Without one it lists a gap, offers a lock and returns nil.
-  func unlock(as knownAppearance: String? = nil, with sink: ValueSink) -> PageCipher? {
-    let lock = StoreLock(keyLengths: [Self.keySize, Self.keySize + Self.saltSize], hasSlowPassphrase: !hasPlainHeader) {
+  func unlock(as knownAppearance: String? = nil, isDoubtful: Bool = false, with sink: ValueSink) -> PageCipher? {
+    var lock = StoreLock(keyLengths: [Self.keySize, Self.keySize + Self.saltSize], hasSlowPassphrase: !hasPlainHeader) {
       cipher(for: $0) != nil
     }
+    lock.isDoubtful = isDoubtful
     let usualAppearance =
       hasPlainHeader ? "an encrypted database, probably SQLCipher with a plaintext header" : "a SQLCipher database"
     let appearance = knownAppearance ?? usualAppearance

@@ -46,7 +46,7 @@ enum SQLCipherAppearance {
     return hasImpossiblePage
   }
 
-  private static func isNamedLikeDatabase(_ store: Store) -> Bool {
+  static func isNamedLikeDatabase(_ store: Store) -> Bool {
     !store.sidecars.isEmpty
       || databaseExtensions.contains { store.path.utf8.reversed().starts(with: $0.utf8.reversed()) }
   }

@@ -24,11 +24,10 @@ struct SQLCipherReader: SeekingReader {
 
   func read(_ source: any ByteSource, store: Store?, with sink: ValueSink) throws {
     let appearance = isCouchbase ? "an encrypted Couchbase Lite database, which a key opens only in version 1" : nil
-    guard let cipher = try EncryptedFirstPage(source).unlock(as: appearance, with: sink) else {
-      // Compressed data without a signature can look the same, and must still be decoded.
-      if signature == .anyFile, let memory = source as? MemorySource {
-        try sink.data(memory.bytes)
-      }
+    let isDoubtful = signature == .anyFile && store.map(SQLCipherAppearance.isNamedLikeDatabase) == false
+    guard let cipher = try EncryptedFirstPage(source).unlock(as: appearance, isDoubtful: isDoubtful, with: sink) else {
+      // Compressed data without a signature, and a file under the app's own cipher, can look the same.
+      if signature == .anyFile { try sink.files.read(lookalike: source) }
       return
     }
     try SQLiteReader.withFiles(of: source, store: store, with: sink) { encrypted, hasAllFiles in

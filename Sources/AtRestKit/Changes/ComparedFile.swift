@@ -55,7 +55,7 @@ final class ComparedFile {
     case .store(let store):
       let texts = TextHasher(before: picker(leading: context.registry.leadingSteps(for: store)))
       let walker = StoreWalker(context: context, visitor: texts)
-      problems = walker.walk(store, key: key)
+      problems = walker.walk(store, keys: StoreKeys(store: key))
       hashOfTexts = texts.hash
       format = walker.summary.format
       if !isKeySettled { key = walker.summary.lock.flatMap(findKey) }

@@ -62,7 +62,7 @@ final class FileSearcher {
       _ = collector.finish()
       turn.discard()
       result.lineCount = 0
-      problems = walker.walk(store, key: key)
+      problems = walker.walk(store, keys: StoreKeys(store: key))
     }
     result.unreadPictures = walker.summary.unreadPictures
     note(problems, of: collector.leading)

@@ -27,12 +27,7 @@ struct SightingList {
       self.kind = kind
       self.isDigest = isDigest
       var hasher = Hasher()
-      for step in trail where step.role.identifiesPlace {
-        step.owner.hash(into: &hasher)
-        step.name.hash(into: &hasher)
-        if step.noteIdentifiesPlace { step.note.hash(into: &hasher) }
-        hasher.combine(step.role)
-      }
+      trail.hashPlace(into: &hasher)
       trailHash = hasher.finalize()
     }
   }

@@ -11,6 +11,8 @@ struct StoreResult: Sendable {
   var hits: HitCollector.Result
   var problems: [ReadProblem] = []
   var summary = StoreSummary()
+  /// What it was read with.
+  var keys = StoreKeys()
   var keychainItem: KeychainItem?
   /// Where the key that opened it came from.
   var key: PlaceFacts.Key?
@@ -19,7 +21,7 @@ struct StoreResult: Sendable {
 
   var isEmpty: Bool {
     hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty
-      && problems.isEmpty && summary.format == nil
+      && problems.isEmpty && summary.format == nil && summary.opaque.places.isEmpty && !summary.mayHoldVerifier
   }
 }
 
@@ -47,13 +49,14 @@ final class StoreScanner {
   }
 
   func scan(_ store: Store, key: StoreKey?) -> StoreResult {
-    let problems = walker.walk(store, key: key)
+    let problems = walker.walk(store, keys: StoreKeys(store: key))
     var hits = collector.takeResult()
     if !hits.sightings.isEmpty {
       let leading = registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
     }
-    return StoreResult(path: store.path, hits: hits, problems: problems, summary: walker.summary)
+    return StoreResult(
+      path: store.path, hits: hits, problems: problems, summary: walker.summary, keys: StoreKeys(store: key))
   }
 
   /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.

@@ -38,7 +38,7 @@ final class ViewedFile {
   /// Walks its content, and its link target, comment and extended attributes.
   func walk(_ makeVisitor: MakeVisitor) {
     problems = []
-    if let store = item.store { problems += walker(makeVisitor(leading)).walk(store, key: key) }
+    if let store = item.store { problems += walker(makeVisitor(leading)).walk(store, keys: StoreKeys(store: key)) }
     for keychainItem in item.keychainItems {
       problems += walker(makeVisitor([keychainItem.step])).walk(keychainItem)
     }

@@ -67,18 +67,6 @@ struct HiveLock: Sendable {
   private static func evidence(in start: Bytes, ofSize size: Int) -> Double {
     // A string or bytes: a type, and then the length of the rest.
     if size >= 5 && Int(start.littleEndian(UInt32.self, at: 1)) == size - 5 { return 32 }
-    // Taking plaintext to be 20% zeros, 15% small numbers and 50% printable. It may go on with random bytes.
-    var bits = 0.0
-    var best = 0.0
-    for byte in start {
-      switch byte {
-      case 0: bits += 5.6
-      case 1..<0x10: bits += 1.3
-      case 0x20..<0x7F: bits += 0.4
-      default: bits -= 2
-      }
-      best = max(best, bits)
-    }
-    return best
+    return start.bitsOfStructure
   }
 }

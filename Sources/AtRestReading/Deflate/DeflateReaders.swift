@@ -95,6 +95,16 @@ struct RawDeflateReader: DeflateReader {
   }
 }
 
+extension Bytes {
+  /// Whether these start with a gzip or zlib stream, beyond all chance.
+  package var isSurelyDeflated: Bool {
+    let isGzip = GzipReader.hasSignature(self) && self[3] < 0x20
+    guard isGzip || Inflater.hasZlibHeader(self) else { return false }
+    let trial = DeflateTrial(self, framing: isGzip ? .gzip : .zlib)
+    return trial.status == .finished || (trial.status != .failed && trial.consumed >= (isGzip ? 256 : 900))
+  }
+}
+
 /// The outcome of inflating the start of some bytes.
 struct DeflateTrial {
   private static let sampleSize = 4096

@@ -30,14 +30,14 @@ package struct Step: Sendable {
   package var noteIdentifiesPlace = false
   /// Whether `note` is what the app calls the value, where `name` is only "value" or the like.
   package var noteIsName = false
-  /// For an encoding: whether what it gives is still the value that the step before it names.
+  /// For an encoding or a cipher: whether what it gives is still the value that the step before it names.
   package var keepsName = false
   package var name = Bytes.empty
   /// The table or class that a key belongs to. Shown as `owner.name`.
   package var owner = Bytes.empty
   /// Shown in brackets after the step, and as a rule left out of fingerprints: an entity, a primary key.
   package var note = Bytes.empty
-  /// An index, a position, or the row of a key. Left out of fingerprints.
+  /// An index, a position, the row of a key, or the key of a cipher. Left out of fingerprints.
   package var number = noNumber
 
   package static func key(
@@ -73,6 +73,11 @@ package struct Step: Sendable {
   }
 
   package static func layer(_ format: StaticString) -> Step { Step(format: format, role: .layer) }
+
+  /// A cipher of single values.
+  static func opened(_ cipher: StaticString, byKey number: Int) -> Step {
+    Step(format: cipher, role: .layer, keepsName: true, number: number)
+  }
 
   package static func encoding(_ format: StaticString, note: Bytes = .empty) -> Step {
     Step(format: format, role: .encoding, note: note)
@@ -110,6 +115,9 @@ package struct OwnedStep: Hashable, Sendable {
     noteIdentifiesPlace = step.noteIdentifiesPlace
   }
 
+  /// For a cipher of single values, the number of the key that opened it.
+  package var keyNumber: Int? { role == .layer ? number : nil }
+
   /// The step in words.
   package var text: String {
     let summary = [role == .key ? number.map { "row \($0)" } : nil, note.isEmpty ? nil : note].compactMap { $0 }
@@ -125,6 +133,16 @@ package struct OwnedStep: Hashable, Sendable {
 }
 
 extension [OwnedStep] {
+  /// What is left of it without the steps that differ between the values of one place.
+  package var place: [OwnedStep] {
+    filter(\.role.identifiesPlace).map { step in
+      var bare = OwnedStep(format: step.format, role: step.role, name: step.name)
+      bare.owner = step.owner
+      if step.noteIdentifiesPlace { bare.note = step.note }
+      return bare
+    }
+  }
+
   /// The trail in words.
   package var location: String {
     reduce(into: "") { text, step in

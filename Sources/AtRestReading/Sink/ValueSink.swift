@@ -36,6 +36,8 @@ package final class ValueSink {
   let cursor = Cursor()
   let undecoded: UndecodedContent
   var store = StoreState()
+  /// Asked for every value.
+  @exclusivity(unchecked) private(set) var hasValueKeys = false
 
   package init(context: ReadContext, visitor: any ValueVisitor) {
     self.context = context
@@ -46,6 +48,13 @@ package final class ValueSink {
     // Tables of its own, because threads that retain one shared object slow each other down.
     formats = ReaderTable(context.registry.readers)
     undecoded = UndecodedContent(includesEveryPicture: context.registry.readsEveryPicture)
+  }
+
+  /// Forgets the last store.
+  func start(with keys: StoreKeys) {
+    store = StoreState()
+    store.keys = keys
+    hasValueKeys = !keys.values.isEmpty
   }
 
   /// Runs `body` one step further along the trail.

@@ -23,16 +23,17 @@ struct EncodedRuns {
       let isJWT = text.from(start).starts(with: "eyJ") && (text[start - 1] == "." || text[end] == ".")
       let name = text[start - 1] == "=" ? text.nameAssigned(before: start) : nil
       try KeyArmor.minding(before: start, in: text, with: sink) {
-        try readRun(text.slice(start, end), as: isJWT ? "JWT" : "base64", name: name ?? .empty)
+        let standing = isJWT ? .none : Self.standing(ofRun: run, in: text)
+        try readRun(text.slice(start, end), as: isJWT ? "JWT" : "base64", name: name ?? .empty, standing: standing)
       }
       position = end + 1
     }
   }
 
-  func readWrapped(_ run: Bytes) throws {
+  func readWrapped(_ run: Bytes, standing: OpaqueSurvey.Standing) throws {
     try sink.memory.withBuffer { joined in
       for byte in run where !byte.isWhitespace { joined.append(byte) }
-      try readRun(joined.bytes, as: "base64", name: .empty)
+      try readRun(joined.bytes, as: "base64", name: .empty, standing: standing)
     }
   }
 
@@ -51,28 +52,46 @@ struct EncodedRuns {
         position = text.skip(from: groupStart, while: { $0.isHexDigit })
       }
       if groups > 1 && end - start >= Self.shortestSpacedHex {
-        try decode(text.slice(start, end), as: "hex", name: .empty, isHex: true)
+        // As `NSData` prints itself. Other groups are ids and addresses.
+        let standing: OpaqueSurvey.Standing = text[start - 1] == "<" && text[end] == ">" ? .doubtful : .none
+        try decode(text.slice(start, end), as: "hex", name: .empty, isHex: true, standing: standing)
       }
     }
   }
 
-  private func readRun(_ run: Bytes, as label: StaticString, name: Bytes) throws {
+  private func readRun(_ run: Bytes, as label: StaticString, name: Bytes, standing: OpaqueSurvey.Standing) throws {
     var hex = run.firstRun(ofAtLeast: Self.shortestHex, from: 0) { $0.hex }
     // Real base64 of this length is all hex digits once in 25 million times.
     if hex?.count != run.count {
-      try decode(run, as: label, name: name, isHex: false)
+      try decode(run, as: label, name: name, isHex: false, standing: standing)
       if let start = Self.startAfterPrefix(in: run) { try decode(run.from(start), as: label, name: name, isHex: false) }
     }
     while let digits = hex {
-      try readHex(run.slice(digits.lowerBound, digits.upperBound), name: name)
+      let isAll = digits.count == run.count
+      try readHex(run.slice(digits.lowerBound, digits.upperBound), name: name, standing: isAll ? standing : .none)
       hex = run.firstRun(ofAtLeast: Self.shortestHex, from: digits.upperBound) { $0.hex }
     }
   }
 
-  func readHex(_ run: Bytes, name: Bytes) throws {
-    try decode(run, as: "hex", name: name, isHex: true)
+  func readHex(_ run: Bytes, name: Bytes, standing: OpaqueSurvey.Standing) throws {
+    try decode(run, as: "hex", name: name, isHex: true, standing: run.count % 2 == 0 ? standing : .none)
     // One digit is a neighbour's, and it may be the first.
     if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, isHex: true) }
+  }
+
+  /// Whether a run could be ciphertext that an app wrote out, and is not a name, a token or a part of a URL.
+  static func standing(ofRun range: Range<Int>, in text: Bytes) -> OpaqueSurvey.Standing {
+    guard range.count >= 22 else { return .none }
+    let run = text.slice(range.lowerBound, range.upperBound)
+    let end = text.skip(from: range.upperBound) { $0 == "=" }
+    let isWhole = text.unwrapped.count == end - range.lowerBound
+    guard isWhole || text[range.lowerBound - 1] != "." || end == text.count else { return .none }
+    if run.allSatisfy(\.isHexDigit) { return isWhole ? .whole : .doubtful }
+    let isPadded = (end - range.lowerBound) % 4 == 0 || run.contains(where: \.isWhitespace)
+    guard isWhole || isPadded, run.upTo(64).readsAsNoise else { return .none }
+    // Tokens are mostly written in letters and digits, or in the alphabet for URLs.
+    let isStandard = end > range.upperBound || run.contains { $0 == "+" || $0 == "/" }
+    return isWhole && isPadded && isStandard ? .whole : .doubtful
   }
 
   /// Where the real base64 starts, if a word or a path seems to be glued to its front.
@@ -115,16 +134,24 @@ struct EncodedRuns {
     return highest < 0x5F
   }
 
-  private func decode(_ run: Bytes, as label: StaticString, name: Bytes, isHex: Bool) throws {
+  private func decode(
+    _ run: Bytes, as label: StaticString, name: Bytes, isHex: Bool, standing: OpaqueSurvey.Standing = .none
+  ) throws {
     func fill(_ buffer: ByteBuffer) { isHex ? Hex.decode(run, into: buffer) : Base64.decode(run, into: buffer) }
+    let step = Step.encoding(label, note: name)
     if run.count <= Self.longestTrial {
       let trial = sink.memory.trialBuffer
       trial.removeAll()
       fill(trial)
-      if ValueDecoder(sink: sink).isNoise(trial.bytes) { return }
+      let opaque = Opaque(sink: sink)
+      if ValueDecoder(sink: sink).isNoise(trial.bytes) && !opaque.mayOpen(trial.bytes) {
+        guard standing != .none else { return }
+        return try sink.at(step) { opaque.note(trial.bytes, size: trial.count, standing: standing) }
+      }
     }
-    try sink.at(.encoding(label, note: name)) {
+    try sink.at(step) {
       try sink.within(.guess) {
+        sink.cursor.marks.standingOfRun = standing
         try sink.within(.layer) { try sink.decoded(fill) }
       }
     }

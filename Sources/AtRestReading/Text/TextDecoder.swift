@@ -5,11 +5,19 @@ struct TextDecoder {
   let sink: ValueSink
 
   func read(_ value: Value) throws {
+    guard value.kind == .key else { return try readText(value) }
+    let outer = sink.cursor.marks.isInName
+    sink.cursor.marks.isInName = true
+    defer { sink.cursor.marks.isInName = outer }
+    try readText(value)
+  }
+
+  private func readText(_ value: Value) throws {
     let text = value.bytes
     if text.count <= 512 {
       let survey = TextSurvey(text)
       if survey.isPlain { return }
-      if survey.isAllHex { return try EncodedRuns(sink: sink).readHex(text, name: .empty) }
+      if survey.isAllHex { return try EncodedRuns(sink: sink).readHex(text, name: .empty, standing: .whole) }
       if !survey.hasNewline { return try readLine(text, survey) }
     } else if value.kind == .bytes, text.firstIndex(of: 0) != nil {
       // Only its start is text.
@@ -30,7 +38,9 @@ struct TextDecoder {
         try KeyArmor.minding(before: start + indent, in: text, with: sink) {
           if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
             endOfWrappedRun = run.range.upperBound
-            try EncodedRuns(sink: sink).readWrapped(text.slice(run.range.lowerBound, run.range.upperBound))
+            try EncodedRuns(sink: sink).readWrapped(
+              text.slice(run.range.lowerBound, run.range.upperBound),
+              standing: EncodedRuns.standing(ofRun: run.range, in: text))
           }
           if start >= endOfSoftBreaks, let last = Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) {
             endOfSoftBreaks = last

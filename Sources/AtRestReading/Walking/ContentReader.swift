@@ -1,3 +1,4 @@
+import AtRestModel
 import AtRestSupport
 
 /// Reads one file or stream of any size in bounded memory: whole, through its format's reader, or in windows.
@@ -15,6 +16,7 @@ struct ContentReader {
   private var origin: Value.Origin { Value.Origin(file: nameOnDisk) }
   private var raw: RawSearch { RawSearch(sink: sink) }
   private var decoder: ValueDecoder { ValueDecoder(sink: sink) }
+  private var opaque: Opaque { Opaque(sink: sink) }
   private var windows: WindowReader { WindowReader(sink: sink) }
 
   mutating func read(_ source: any ByteSource) throws {
@@ -22,8 +24,9 @@ struct ContentReader {
       if let memory = source as? MemorySource { return try readWhole(memory.bytes) }
       return try read(SourceStream(source))
     }
-    let reader = try sink.memory.withBuffer { head in
+    let reader = try sink.memory.withBuffer { head -> (any FormatReader)? in
       try source.read(at: 0, count: Self.probeSize, appendingTo: head)
+      if isToBeOpened(head.bytes) { return nil }
       return sink.formats.reader(for: Probe(bytes: head.bytes, isComplete: false), store: store)
     }
     guard let reader = reader as? any SeekingReader else { return try read(SourceStream(source), size: source.size) }
@@ -39,11 +42,14 @@ struct ContentReader {
     let stream = DeferringStream(stream)
     try sink.memory.withBuffer { buffer in
       guard try stream.fill(buffer, to: ScratchMemory.windowSize + 1) else { return try readWhole(buffer.bytes) }
-      let reader = readerOfLargeContent(startingWith: buffer.bytes)
+      if isToBeOpened(buffer.bytes) {
+        return try readBuffered(stream, after: buffer, size: size, as: Format("encrypted data"))
+      }
+      let reader = readerOfLargeContent(startingWith: buffer.bytes, size: size)
       if let reader = reader as? any StreamingReader {
         try readStreaming(stream.resumed(after: buffer.bytes), with: reader)
       } else if let reader {
-        try readBuffered(stream, after: buffer, size: size, for: reader)
+        try readBuffered(stream, after: buffer, size: size, as: reader.format)
       } else {
         try windows.read(stream.resumed(after: buffer.bytes), origin: origin)
       }
@@ -51,11 +57,21 @@ struct ContentReader {
     if let failure = stream.failure { throw failure }
   }
 
-  private func readerOfLargeContent(startingWith start: Bytes) -> (any FormatReader)? {
+  /// Whether large content is to be held whole, for a key of this walk to be tried on it.
+  private func isToBeOpened(_ start: Bytes) -> Bool {
+    let isLockedStore = sink.cursor.isAtStart && sink.store.keys.store != nil
+    return !isLockedStore && opaque.mayOpen(start) && MediaFile.name(of: start) == nil
+      && start.upTo(4096).withoutRepeatedBlocks.withBytes(\.looksRandom)
+  }
+
+  private func readerOfLargeContent(startingWith start: Bytes, size: Int?) -> (any FormatReader)? {
     let probe = Probe(bytes: start, isComplete: false)
     if let known = sink.formats.reader(for: probe, store: store) { return known }
-    decoder.reportIfUndecoded(start, store: store)
-    return start.looksLikeText ? nil : sink.formats.guess(for: probe)
+    let isNamed = decoder.reportIfUndecoded(start, store: store)
+    guard !start.looksLikeText else { return nil }
+    if let guess = sink.formats.guess(for: probe) { return guess }
+    opaque.note(start, size: size ?? store?.main.size ?? start.count, standing: isNamed ? .none : .whole)
+    return nil
   }
 
   private mutating func readWhole(_ bytes: Bytes) throws {
@@ -73,27 +89,27 @@ struct ContentReader {
 
   /// Holds large content in memory for a reader that needs it whole, or falls back on windows.
   private mutating func readBuffered(
-    _ stream: DeferringStream, after start: ByteBuffer, size: Int?, for reader: any FormatReader
+    _ stream: DeferringStream, after start: ByteBuffer, size: Int?, as format: Format
   ) throws {
     let memory = sink.memory
     let room = size ?? memory.available
     guard room > ScratchMemory.windowSize, room <= memory.available else {
-      return try readInWindows(stream.resumed(after: start.bytes), insteadOf: reader)
+      return try readInWindows(stream.resumed(after: start.bytes), insteadOf: format)
     }
     try memory.holding(room) {
       let whole = ByteBuffer(start.bytes)
       defer { withExtendedLifetime(whole) {} }
       if try stream.fill(whole, to: room + 1) {
-        return try readInWindows(stream.resumed(after: whole.bytes), insteadOf: reader)
+        return try readInWindows(stream.resumed(after: whole.bytes), insteadOf: format)
       }
       // A stream of unknown length asked for all that there was.
       try memory.givingBack(room - whole.count) { try readWhole(whole.bytes) }
     }
   }
 
-  private func readInWindows(_ stream: any ByteStream, insteadOf reader: any FormatReader) throws {
-    if !reader.format.traits.contains(.text) {
-      sink.report(ReadError(.limit, "\(reader.format.id): \(sink.memory.tooLargeToHold())"))
+  private func readInWindows(_ stream: any ByteStream, insteadOf format: Format) throws {
+    if !format.traits.contains(.text) {
+      sink.report(ReadError(.limit, "\(format.id): \(sink.memory.tooLargeToHold())"))
     }
     try windows.read(stream, origin: origin)
   }

@@ -8,6 +8,10 @@ package final class Cursor {
     var isGuess = false
     /// Whether the value comes from the base64 of a private key in PEM.
     var isInKeyArmor = false
+    /// Whether the value is decoded from a dictionary's key or a file's name.
+    var isInName = false
+    /// Of the innermost run of hex or base64.
+    var standingOfRun = OpaqueSurvey.Standing.none
   }
 
   // These are touched for every value, where run-time exclusivity checks would cost more than the work.
@@ -30,9 +34,21 @@ package final class Cursor {
   var isAtStart: Bool { marks.layers == 0 && trail.isEmpty }
 
   /// What the app calls the value: the key that it or its array is under, the key of its row, or the name of its file.
-  package var nameOfValue: Bytes? {
+  package var nameOfValue: Bytes? { name(passingEncodings: false) }
+
+  /// The same, for bytes that are stored in hex or base64 too. Empty if there is no name.
+  package var nameOfEncodedValue: Bytes { name(passingEncodings: true) ?? .empty }
+
+  var standingOfValue: OpaqueSurvey.Standing { trail.last?.role == .encoding ? marks.standingOfRun : .whole }
+
+  @inline(__always) private func name(passingEncodings: Bool) -> Bytes? {
     var index = trail.endIndex &- 1
-    while index >= 0 && trail[index].keepsName { index &-= 1 }
+    var passesEncodings = passingEncodings
+    while index >= 0 && (trail[index].keepsName || (passesEncodings && trail[index].role == .encoding)) {
+      // What a cipher gives is the value that its ciphertext stood for, however that was written.
+      if trail[index].role == .layer { passesEncodings = true }
+      index &-= 1
+    }
     if index < 0 { return nameOfStore }
     if index > 0 && trail[index].role == .index { index &-= 1 }
     if trail[index].noteIsName { return trail[index].note }
@@ -68,5 +84,15 @@ package struct Trail: RandomAccessCollection {
   package subscript(index: Int) -> Step {
     precondition(index >= 0 && index < endIndex)
     return steps[index]
+  }
+
+  /// Tells places apart without making text of their trails.
+  package func hashPlace(into hasher: inout Hasher) {
+    for step in self where step.role.identifiesPlace {
+      step.owner.hash(into: &hasher)
+      step.name.hash(into: &hasher)
+      if step.noteIdentifiesPlace { step.note.hash(into: &hasher) }
+      hasher.combine(step.role)
+    }
   }
 }

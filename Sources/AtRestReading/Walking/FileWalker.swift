@@ -27,6 +27,15 @@ package struct FileWalker {
     }
   }
 
+  /// Hands over a file that may not be in the format that it seemed to be.
+  package func read(lookalike source: any ByteSource) throws {
+    if let memory = source as? MemorySource { return try sink.data(memory.bytes) }
+    try sink.memory.withBuffer { start in
+      try source.read(at: 0, count: 4096, appendingTo: start)
+      Opaque(sink: sink).note(start.bytes, size: source.size, standing: .whole)
+    }
+  }
+
   /// Lends random access to an entry, such as a sidecar. A compressed one is held in memory meanwhile.
   package func withSource(of entry: Entry, _ body: (any ByteSource) throws -> Void) throws {
     switch try entry.open() {
@@ -44,7 +53,7 @@ package struct FileWalker {
   /// The key to read an encrypted store with. Without one it lists a gap and returns nil; the store is walked again
   /// if a key turns up that the lock accepts. `appearance` says what the file seems to be, as in "an encrypted Realm".
   package func key(for lock: StoreLock, appearance: String) -> StoreKey? {
-    if isAtStore, let key = sink.store.key { return key }
+    if isAtStore, let key = sink.store.keys.store { return key }
     if isAtStore { sink.store.summary.lock = lock }
     let advice = isAtStore ? "--key-file" : "unpack it, then --key-file"
     sink.report(ReadError(.encrypted, "appears to be \(appearance) (\(advice))"))

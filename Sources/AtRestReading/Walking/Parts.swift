@@ -36,10 +36,12 @@ package struct Parts {
     let context = sink.context
     let steps = Array(sink.cursor.trail)
     let marks = sink.cursor.marks
+    let keys = sink.store.keys
     let results = workers.map(parts.count) { index in
       let fork = makeFork()
       let partSink = ValueSink(context: context, visitor: fork)
       partSink.budget.renew(storedSize: storedSizeOfEach)
+      partSink.start(with: keys)
       partSink.cursor.marks = marks
       partSink.cursor.openValue = 0
       do {
@@ -48,12 +50,12 @@ package struct Parts {
       } catch {
         partSink.report(ReadError(error))
       }
-      return (seen: fork.finishPart(), problems: partSink.store.problems, pictures: partSink.undecoded.unreadPictures)
+      return (seen: fork.finishPart(), state: partSink.store, pictures: partSink.undecoded.unreadPictures)
     }
     for result in results {
       visitor.join(result.seen)
       sink.undecoded.add(unreadPictures: result.pictures)
-      for problem in result.problems { sink.store.add(problem) }
+      sink.store.add(part: result.state)
     }
   }
 }

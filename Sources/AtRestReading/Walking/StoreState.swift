@@ -18,24 +18,43 @@ package struct StoreSummary: Sendable {
   package var format: Format?
   /// Set if the store is encrypted and no key was given.
   package var lock: StoreLock?
-  /// Whether it has a value that could be a salted hash.
-  package var mayHoldVerifier = false
+  /// The values that may be encrypted, and that no key opened.
+  package var opaque = OpaqueSurvey()
+  /// The trail of the first value that was opened at each place, up to its cipher.
+  package var opened: [[OwnedStep]] = []
   /// Set if the store is an app-switcher snapshot.
   package var snapshot: Snapshot?
   /// How many pictures it is or holds whose text nobody asked to have read.
   package var unreadPictures = 0
 
   package init() {}
+
+  /// Whether it has a value that could be a salted hash.
+  package var mayHoldVerifier: Bool { opaque.mayHoldVerifier }
 }
 
 /// What is known of the store that is being walked.
-struct StoreState {
+struct StoreState: Sendable {
   /// A store's further problems add nothing for a reader of the report.
   private static let mostProblemsOfAKind = 5
 
-  var key: StoreKey?
+  var keys = StoreKeys()
   var summary = StoreSummary()
   private(set) var problems: [ReadProblem] = []
+  private var openedPlaces: Set<Int> = []
+
+  mutating func noteOpenedValue(at cursor: Cursor) {
+    var hasher = Hasher()
+    cursor.trail.hashPlace(into: &hasher)
+    if openedPlaces.insert(hasher.finalize()).inserted { summary.opened.append(cursor.trail.map(OwnedStep.init)) }
+  }
+
+  /// Takes in what a walk of one of its parts learnt.
+  mutating func add(part: StoreState) {
+    for problem in part.problems { add(problem) }
+    summary.opaque.add(part.summary.opaque)
+    summary.opened += part.summary.opened
+  }
 
   mutating func add(_ problem: ReadProblem) {
     let alike = problems.filter { $0.error.reason == problem.error.reason }

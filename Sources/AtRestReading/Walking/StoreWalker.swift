@@ -12,9 +12,9 @@ package struct StoreWalker {
   package var summary: StoreSummary { sink.store.summary }
 
   /// Walks a store on a fresh budget, and returns what got in the way.
-  package func walk(_ store: Store, key: StoreKey? = nil) -> [ReadProblem] {
+  package func walk(_ store: Store, keys: StoreKeys = StoreKeys()) -> [ReadProblem] {
     walk(storedSize: store.storedSize) { sink in
-      sink.store.key = key
+      sink.start(with: keys)
       try sink.context.registry.name(of: store).withBytes { name in
         sink.cursor.nameOfStore = name
         defer { sink.cursor.nameOfStore = nil }
@@ -31,13 +31,14 @@ package struct StoreWalker {
   /// Walks whatever `body` hands over, on a fresh budget.
   package func walk(storedSize: Int, _ body: (ValueSink) throws -> Void) -> [ReadProblem] {
     sink.budget.renew(storedSize: storedSize)
-    sink.store = StoreState()
+    sink.start(with: StoreKeys())
     do {
       try sink.context.cancellation.check()
       try body(sink)
     } catch {
       sink.report(ReadError(error))
     }
+    sink.store.summary.opaque.finish()
     return sink.store.problems
   }
 }

@@ -5,6 +5,7 @@ import AtRestSupport
 struct ValueDecoder {
   /// No format or encoding fits in fewer bytes.
   private static let shortestDecodable = 6
+  private static let longestChanceGuess = 128
 
   let sink: ValueSink
 
@@ -20,6 +21,7 @@ struct ValueDecoder {
   }
 
   private func decodeByContent(_ value: Value, store: Store?) throws {
+    if sink.hasValueKeys, value.kind == .bytes, try Opaque(sink: sink).open(value.bytes) { return }
     let probe = Probe(bytes: value.bytes, isComplete: true)
     if store != nil || sink.formats.hasReaders(forFirstByte: value.bytes[0]),
       let reader = sink.formats.reader(for: probe, store: store),
@@ -27,10 +29,16 @@ struct ValueDecoder {
     {
       return
     }
-    if value.kind == .bytes { reportIfUndecoded(value.bytes, store: store) }
-    let isText = value.isText
-    if !isText, let reader = sink.formats.guess(for: probe), try attempt(guess: reader, on: value.bytes) { return }
-    try sink.salvage(value, isText: isText)
+    let isNamed = value.kind == .bytes && reportIfUndecoded(value.bytes, store: store)
+    guard !value.isText else { return try sink.salvage(value, isText: true) }
+    let reader = sink.formats.guess(for: probe)
+    let wasRead = try reader.map { try attempt(guess: $0, on: value.bytes) } ?? false
+    // Short noise passes for one of the formats without a signature now and then.
+    if !wasRead || (reader?.signature == .guess && value.bytes.count <= Self.longestChanceGuess) {
+      let standing = wasRead ? min(.doubtful, sink.cursor.standingOfValue) : sink.cursor.standingOfValue
+      Opaque(sink: sink).note(value.bytes, size: value.bytes.count, standing: isNamed ? .none : standing)
+    }
+    if !wasRead { try sink.salvage(value, isText: false) }
   }
 
   /// Whether some decoded bytes hold nothing to decode and nothing for the visitor.
@@ -60,10 +68,12 @@ struct ValueDecoder {
     return wasRead
   }
 
-  /// Lists the gap, if bytes that no reader knows are in a format that is not decoded.
-  @inline(__always) func reportIfUndecoded(_ bytes: Bytes, store: Store?) {
+  /// Lists the gap, if bytes that no reader knows are in a format that is not decoded, and returns whether they are.
+  @inline(__always) func reportIfUndecoded(_ bytes: Bytes, store: Store?) -> Bool {
     if store != nil { nameIfUnparsed(bytes) }
-    if let kind = sink.undecoded.kind(of: bytes, store: store, isGuess: sink.cursor.isGuess) { report(kind) }
+    guard let kind = sink.undecoded.kind(of: bytes, store: store, isGuess: sink.cursor.isGuess) else { return false }
+    report(kind)
+    return true
   }
 
   private func nameIfUnparsed(_ file: Bytes) {
