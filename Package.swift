@@ -41,6 +41,7 @@ let package = Package(
     .target(name: "AtRestDatabases", dependencies: reading + ["AtRestDocuments", "CSQLite"]),
     .target(name: "AtRestMobileStores", dependencies: reading + ["AtRestArchives", "AtRestCodecs", "AtRestDocuments"]),
     .target(name: "AtRestPictures", dependencies: reading + ["AtRestArchives", "AtRestCodecs"]),
+    .target(name: "AtRestCiphers", dependencies: ["AtRestReading", "AtRestSupport"]),
     .target(name: "AtRestFormats", dependencies: reading + families),
 
     .target(
@@ -52,8 +53,8 @@ let package = Package(
     .target(
       name: "AtRestKit",
       dependencies: reading + [
-        "AtRestFindings", "AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestPictures", "AtRestReports",
-        "AtRestSources",
+        "AtRestCiphers", "AtRestFindings", "AtRestFormats", "AtRestInput", "AtRestMatching", "AtRestPictures",
+        "AtRestReports", "AtRestSources",
       ]),
     .executableTarget(name: "AtRestCLI", dependencies: ["AtRestInput", "AtRestKit", "AtRestReading", "AtRestSupport"]),
 

@@ -9,8 +9,6 @@ package struct FileKind: Sendable {
 
   package let name: String
   package private(set) var looksEncrypted = false
-  /// For an encrypted store that a key can open.
-  package private(set) var lock: StoreLock?
 
   package init(name: String) {
     self.name = name
@@ -34,17 +32,18 @@ package struct FileKind: Sendable {
     }
     let isDatabase = registry.readers.contains { $0.format.id == format && $0.format.traits.contains(.database) }
     // Opening a plain SQLite file would survey all its pages.
-    if isDatabase && format != "SQLite" { lock = Self.lock(of: store, limits: limits) }
-    looksEncrypted = lock != nil || format.contains("SQLCipher") || (format == "binary" && bytes.looksRandom)
+    let isLocked = isDatabase && format != "SQLite" && Self.isLocked(store, limits: limits)
+    let hasHeader = CipherHeader(bytes, size: store.main.size) != nil
+    looksEncrypted = isLocked || hasHeader || format.contains("SQLCipher") || (format == "binary" && bytes.looksRandom)
     name = looksEncrypted ? Self.encryptedLook : format
   }
 
-  private static func lock(of store: Store, limits: Limits) -> StoreLock? {
+  private static func isLocked(_ store: Store, limits: Limits) -> Bool {
     let visitor = FirstValue()
     let context = ReadContext(registry: .withoutPrograms, limits: limits, cancellation: visitor.cancellation)
     let walker = StoreWalker(context: context, visitor: visitor)
     _ = walker.walk(store)
-    return walker.summary.lock
+    return walker.summary.lock != nil
   }
 }
 

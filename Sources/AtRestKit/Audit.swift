@@ -23,6 +23,10 @@ public struct Audit: Sendable {
     public internal(set) var bytesListed = 0
     /// Whether an encrypted backup's key is being derived, which takes several seconds.
     public internal(set) var isDerivingKey = false
+    /// Whether the keys of encrypted stores and values are being searched for, which can take several seconds too.
+    public internal(set) var isSearchingForKeys = false
+    /// How often a candidate has been tried on something encrypted.
+    public internal(set) var keysTried = 0
   }
 
   /// Paths on this computer. The kind of each is recognised from its content, and none is ever changed.
@@ -56,7 +60,7 @@ public struct Audit: Sendable {
   public var detects = true
   /// What to look for besides the seeds.
   public var detectors = Detector.builtIn
-  /// To try on encrypted stores, before the app's own values are.
+  /// To try on encrypted stores and values, before the app's own values are.
   public var keys: [DecryptionKey] = []
   /// Whether to look for the seeds under a single-byte XOR too, which slows the search.
   public var isDeep = false

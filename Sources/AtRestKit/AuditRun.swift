@@ -11,6 +11,7 @@ final class AuditRun: Sendable {
   private struct Outcome {
     var containers: [JudgedContainer] = []
     var secrets = Secrets()
+    var provedKeys: Set<[UInt8]> = []
     var notes: [InputText] = []
     var warnings: [InputText] = []
     var errors: [InputText] = []
@@ -24,6 +25,7 @@ final class AuditRun: Sendable {
     mutating func add(_ other: Outcome) {
       containers += other.containers
       secrets.add(other.secrets)
+      provedKeys.formUnion(other.provedKeys)
       notes += other.notes
       warnings += other.warnings
       errors += other.errors
@@ -57,6 +59,9 @@ final class AuditRun: Sendable {
     if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
     outcome.warnings.insert(
       contentsOf: (audit.warnings + scope.evidence.flatMap(\.warnings)).map(InputText.init), at: 0)
+    for key in audit.keys { outcome.secrets.add(key: key.bytes) }
+    // Another shard may have what a key opens.
+    if audit.shard == nil { outcome.warnings += audit.keys.warnings(forNoneOf: outcome.provedKeys).map(InputText.init) }
     let hashes = InputHashes(of: audit, workers: workers)
     outcome.warnings += hashes.warnings
     var report = masked(outcome, hashes: hashes)
@@ -151,6 +156,7 @@ final class AuditRun: Sendable {
     let (members, keyHolders) = search.search(app, among: all)
     if audit.cancellation.isCancelled { return Outcome() }
     var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
+    outcome.provedKeys = Set((members + keyHolders).flatMap(\.provedKeys))
     outcome.unreadPictures = members.reduce(0) { $0 + $1.unreadPictures }
     let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
     let roles = CredentialRoles(in: members)

@@ -11,6 +11,8 @@ package struct AuditTarget: Sendable {
   /// Whether its input has no other container of its kind in scope.
   let isAlone: Bool
   let grouping: AppGrouping
+  /// The bundle of its app, out of the input or the evidence.
+  var bundle: @Sendable () -> AuditTarget? = { nil }
 
   /// Whether another container is part of the same app, so that it may hold this one's keys.
   func sharesApp(with other: AuditTarget) -> Bool {
@@ -69,14 +71,17 @@ package final class AuditScope: Sendable {
       : AppChoice(
         input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere,
         takesAllFiles: input.namesNoApp)
+    let bundles = AppBundles(in: input, named: path, evidence: evidence, grouping: grouping)
     let counts = Dictionary(grouping: choice.own, by: \.kind).mapValues(\.count)
     func target(_ container: Container, isOutside: Bool, input name: String) -> AuditTarget {
       let isAlone =
         container.kind == .folder ? choice.own.count { $0.kind != .keychain } == 1 : counts[container.kind] == 1
-      return AuditTarget(
+      var target = AuditTarget(
         container: container, inputName: name, isOutsideApp: isOutside, isAlone: isAlone && !isOutside,
         grouping: grouping
       )
+      if !isOutside { target.bundle = { bundles.bundle(of: container) } }
+      return target
     }
     if lacksApps && choice.own.isEmpty && !audit.searchesEverywhere && input.nestedInputs.isEmpty {
       selection.notes.append("Passed over, since it holds only other apps: \(path) (--everywhere).")

@@ -9,11 +9,17 @@ package final class AES {
   }
 
   package static let blockSize = 16
+  package static let keyLengths: Set = [16, 24, 32]
 
   private let context = EVP_CIPHER_CTX_new()
+  private let keyLength: Int
+  /// What the mode transforms at a time.
+  private let unit: Int
 
   /// Nil unless the key has 16, 24 or 32 bytes. Encrypting is there for building test files.
   package init?(_ mode: Mode, key: [UInt8], iv: [UInt8] = [], encrypting: Bool = false) {
+    keyLength = key.count
+    unit = mode == .cbc || mode == .ecb ? Self.blockSize : 1
     let bits = 8 * key.count
     EVP_CIPHER_CTX_set_flags(context, EVP_CIPHER_CTX_FLAG_WRAP_ALLOW)
     guard let cipher = EVP_get_cipherbyname(mode == .wrap ? "id-aes\(bits)-wrap" : "aes-\(bits)-\(mode.rawValue)"),
@@ -25,6 +31,12 @@ package final class AES {
 
   deinit { EVP_CIPHER_CTX_free(context) }
 
+  /// Changes to another key of the same length, which costs a fraction of a new instance.
+  package func rekey(_ key: Bytes) {
+    precondition(key.count == keyLength)
+    EVP_CipherInit_ex(context, nil, nil, key.pointer, nil, -1)
+  }
+
   /// Starts a new message under the same key. A short IV is filled with zeros.
   package func restart(iv: Bytes) {
     EVP_CipherInit_ex(context, nil, nil, nil, (0..<Self.blockSize).map { iv[$0] }, -1)
@@ -32,7 +44,6 @@ package final class AES {
 
   /// Transforms the next bytes in place. For CBC and ECB, bytes after the last whole block are left as they are.
   package func transform(_ data: MutableBytes) {
-    let unit = Int(EVP_CIPHER_CTX_get_block_size(context))
     var rest = data.upTo(data.count / unit * unit)
     while rest.count > 0 {
       let length = min(rest.count, 1 << 30)

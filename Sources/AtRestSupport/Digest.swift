@@ -42,6 +42,15 @@ package enum Digest: String, Sendable {
     return key
   }
 
+  /// Derives a key and an IV for AES-256-CBC as `openssl enc` does, from a salt of eight bytes.
+  package func bytesToKey(from password: [UInt8], salt: [UInt8]) -> (key: [UInt8], iv: [UInt8]) {
+    precondition(salt.count == 8)
+    var key = [UInt8](repeating: 0, count: 32)
+    var iv = [UInt8](repeating: 0, count: AES.blockSize)
+    EVP_BytesToKey(EVP_aes_256_cbc(), algorithm, salt, password, Int32(clamping: password.count), 1, &key, &iv)
+    return (key, iv)
+  }
+
   /// Hashes data that comes in pieces.
   package final class Hasher {
     private let context = EVP_MD_CTX_new()

@@ -35,10 +35,10 @@ private struct Search {
   func scan(_ files: [(path: String, bytes: [UInt8])]) {
     let stores = FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores()
     for store in stores {
-      guard let lock = scanner.scan(store, key: nil).summary.lock else { continue }
+      guard let lock = scanner.scan(store).summary.lock else { continue }
       for length in lock.keyLengths.sorted() {
         let key = StoreKey.raw((1...length).map(UInt8.init(truncatingIfNeeded:)))
-        if lock.opens(key) { _ = scanner.scan(store, key: key) }
+        if lock.opens(key) { _ = scanner.scan(store, keys: StoreKeys(store: key)) }
       }
     }
   }

@@ -39,7 +39,8 @@ struct Arguments {
     var errors: [any Error] = []
     // The shell splits a seed that holds a space, and its other parts then look like options or operands.
     var followsSeed = false
-    let takesSeeds = command.takes(.seed)
+    // A pattern or a path inside an input can look like anything.
+    let takesSeeds = command.takes(.seed) && !command.operandUses.contains(nil)
     while let word = rest.popFirst() {
       // As the shell counts them, with the command as the first.
       let position = spelledOut[rest.startIndex - 1].index + 2
@@ -51,7 +52,7 @@ struct Arguments {
           let option = try option(in: word, at: position, followsSeed: followsSeed)
           try add(Self.value(of: option, in: word, followedBy: &rest), for: option)
           followsSeed = option.name == Option.seed.name
-        } else if followsSeed && !word.contains("/") && !FileManager.default.fileExists(atPath: word) {
+        } else if takesSeeds && followsSeed && !word.contains("/") && !FileManager.default.fileExists(atPath: word) {
           throw AuditError("argument \(position) is no file or folder; \(Self.quotingAdvice)")
         } else if takesSeeds && GivenSeeds.isMisplaced(word) {
           throw AuditError(

@@ -7,6 +7,9 @@ extension Option {
   static let seeds = Option(
     "seeds", "FILE", repeatable: true,
     help: "Values to look for: JSON, CSV, .env, or one a line; - reads standard input")
+  // The same flags, for a command that reports no seeds.
+  static let seedAsKey = Option("seed", "NAME=VALUE", repeatable: true, help: "A PIN or password that may open data")
+  static let seedsAsKeys = Option("seeds", "FILE", repeatable: true, help: "The same, from the file that scan takes")
   static let traffic = Option(
     "traffic", "FILE", repeatable: true,
     help: "A HAR or Burp's XML: look for the credentials that were sent or issued in it")

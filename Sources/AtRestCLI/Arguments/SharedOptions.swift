@@ -10,10 +10,10 @@ extension Option {
 
   static let evidence = Option(
     "evidence", "PATH", repeatable: true,
-    help: "A backup, a listing from the device, a keychain dump, or the .app or .ipa: adds what a copy has lost")
+    help: "A backup, a listing from the device, a keychain dump, or the .app or .ipa: adds classes and keys")
   static let app = Option("app", "ID", repeatable: true, help: "Only this app, with its groups and extensions")
   static let keyFile = Option(
-    "key-file", "FILE", repeatable: true, help: "Keys to try on encrypted stores, one a line: text, hex:… or base64:…")
+    "key-file", "FILE", repeatable: true, help: "Keys to try on what is encrypted, one a line: text, hex:… or base64:…")
   static let detectors = Option("detectors", "FILE", repeatable: true, help: "Your own detectors, as JSON")
   static let ocr = Option("ocr", help: "Read the text in every PNG and JPEG, not only in app-switcher snapshots")
   static let passwordFile = Option(
@@ -30,13 +30,16 @@ extension Option {
   private static let maxBuffer = Option(
     "max-buffer", "MIB",
     help: "The memory for a file that has to be decoded in one piece (\(Limits().bufferBytes >> 20))")
-  static let limits = [maxDepth, maxDecoded, maxBuffer]
+  private static let keyEffort = Option(
+    "key-effort", "N", help: "Work N times as long at finding an app's keys among its values and constants")
+  static let limits = [maxDepth, maxDecoded, maxBuffer, keyEffort]
 
   fileprivate static func limits(in arguments: Arguments) throws -> Limits {
     var limits = Limits()
     if let layers = try arguments.number(maxDepth, in: 1...400) { limits.layers = layers }
     if let size = try arguments.number(maxDecoded, in: 1...1 << 30) { limits.decodedBytesFloor = size << 20 }
     if let size = try arguments.number(maxBuffer, in: 16...4000) { limits.bufferBytes = size << 20 }
+    if let effort = try arguments.number(keyEffort, in: 1...10_000) { limits.keyEffort = effort }
     return limits
   }
 }
@@ -47,6 +50,7 @@ extension Arguments {
     var audit = Audit(inputs: inputs)
     audit.evidence = all(.evidence)
     audit.apps = all(.app)
+    audit.seeds = seeds.all
     audit.keys = try all(.keyFile).flatMap(DecryptionKey.read(fromFile:))
     audit.readsEveryPicture = has(.ocr)
     audit.jobs = try number(.jobs, in: 1...256) ?? audit.jobs

@@ -11,7 +11,8 @@ extension Command {
     name: "changes", operands: "BEFORE AFTER", operandCount: 2...2, operandUses: [.input],
     summary: "Compare two copies, key by key and row by row",
     discussion: "They can be containers, backups, archives, keychain dumps or single files. Values are not masked.",
-    options: [.unchanged, .everyValue, .include, .excludeFiles, .listFormat, .app, .passwordFile, .keyFile, .jobs]
+    options: [.unchanged, .everyValue, .include, .excludeFiles, .listFormat, .app, .passwordFile]
+      + [.evidence, .keyFile, .seedAsKey, .seedsAsKeys, .jobs]
       + Option.limits,
     examples: [
       ("atrest changes fresh signed-in", "See what signing in wrote"),

@@ -9,7 +9,8 @@ extension Command {
     summary: "Search everything decoded, live and deleted, and the raw bytes, for a regular expression",
     discussion: "PATTERN is in PCRE2's syntax, as with grep -P. Keys, values, keychain items and file names are all "
       + "searched. Each match is printed once, at its deepest place. Values are not masked.",
-    options: GrepOption.all + [.app, .evidence, .passwordFile, .keyFile, .ocr, .jobs] + Option.limits,
+    options: GrepOption.all + [.app, .evidence, .passwordFile, .keyFile, .seedAsKey, .seedsAsKeys, .ocr, .jobs]
+      + Option.limits,
     examples: [
       ("atrest grep -i password container", "Search all that an app has stored"),
       (#"atrest grep -oh 'https://[^/" ]+' container | sort -u"#, "List the hosts that it has talked to"),

@@ -68,7 +68,6 @@ private func runScan(_ arguments: Arguments) throws -> Int32 {
 }
 
 private func addWhatToLookFor(_ arguments: Arguments, to audit: inout Audit) throws {
-  audit.seeds = arguments.seeds.all
   // They go into the report, and name the files, whose paths could hold a seed.
   audit.warnings = Console.masked(arguments.seeds.warnings)
   audit.partlyReadCaptures = arguments.seeds.partlyReadCaptures

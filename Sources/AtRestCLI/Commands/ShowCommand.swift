@@ -25,7 +25,7 @@ extension Command {
     options: [
       .at, .offset, .within, .live, .internals, .lines, .listFormat, .raw, .rawOutput, .png, .app, .evidence,
       .passwordFile,
-      .keyFile, .ocr,
+      .keyFile, .seedAsKey, .seedsAsKeys, .ocr,
     ] + Option.limits,
     examples: [
       ("atrest show container Cache.db", "Read the cached requests"),

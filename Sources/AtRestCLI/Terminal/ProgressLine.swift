@@ -37,11 +37,14 @@ final class ProgressLine: Sendable {
   }
 
   func update(_ progress: Audit.Progress) {
-    let text =
+    let files =
       "\(progress.filesDone.counting("file")), \(progress.bytesDone.byteSize) of \(progress.bytesListed.byteSize)"
-    state.withLock {
-      $0.text = progress.isDerivingKey ? "Deriving the backup's key from its password" : "Searching: \(text)"
+    var text = "Searching: \(files)"
+    if progress.isSearchingForKeys {
+      text = "Trying keys on what looks encrypted: \(progress.keysTried.counting("trial"))"
     }
+    if progress.isDerivingKey { text = "Deriving the backup's key from its password" }
+    state.withLock { $0.text = text }
   }
 
   func finish() {

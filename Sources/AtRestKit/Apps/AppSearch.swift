@@ -34,13 +34,16 @@ final class AppSearch: Sendable {
     -> (members: [SearchedContainer], keyHolders: [SearchedContainer])
   {
     var containers = workers.map(app.count) { search(list(app[$0])) }
-    let locked = containers.filter { !$0.target.isOutsideApp && $0.results.contains { $0.summary.lock != nil } }
-    if !locked.isEmpty {
+    let locked = containers.filter { searched in
+      searched.results.contains { searched.target.mayHaveKeys(for: $0.summary) }
+    }
+    // Other apps' stores are left shut, unless the tester has keys.
+    if locked.contains(where: { !$0.target.isOutsideApp || !audit.keys.isEmpty }) {
       let shared = all.filter { other in
         !app.contains { $0.isSame(as: other) } && locked.contains { $0.target.sharesApp(with: other) }
       }
       containers += shared.map(list)
-      Unlocking(audit: audit, scanners: scanners, workers: workers).unlock(&containers)
+      Unlocking(audit: audit, scanners: scanners, workers: workers, progress: progress, list: list).unlock(&containers)
     }
     let members = containers.prefix(app.count).map(comparedWithEarlierCopy)
     return (members, containers.dropFirst(app.count).filter { !$0.results.isEmpty })
@@ -58,13 +61,18 @@ final class AppSearch: Sendable {
     return searched
   }
 
-  private func search(_ stores: [Store], items: [KeychainItem], of target: AuditTarget) -> [StoreResult] {
+  private func search(_ stores: [Store], items: [KeychainItem], of target: AuditTarget, keys: [String: StoreKeys] = [:])
+    -> [StoreResult]
+  {
     progress.advance { $0.bytesListed = stores.reduce($0.bytesListed) { $0 &+ $1.size } }
     let contents = workers.map(stores.count) { index -> [StoreResult] in
       if audit.cancellation.isCancelled { return [] }
       let store = stores[index]
       var results = scanners.withObject {
-        [$0.scan(store, keys: audit.keys), $0.scan(nameOf: store.path, below: target.container.root)]
+        [
+          $0.scan(store, keys: keys[store.path] ?? StoreKeys()),
+          $0.scan(nameOf: store.path, below: target.container.root),
+        ]
       }
       if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {
         keyboardWords.search(store, addingTo: &results[0].hits)
@@ -121,10 +129,12 @@ final class AppSearch: Sendable {
     let changes = Array(changesByStore.joined())
     let changed = zip(stores, changesByStore).filter { !$1.isEmpty }.map(\.0.path)
     let paths = copy.files.entries.lazy.flatMap { $0.path.lineage }
+    let keys = Dictionary(searched.results.filter { !$0.keys.isEmpty }.map { ($0.path, $0.keys) }) { first, _ in first }
     var compared = searched
     compared.earlier = SearchedContainer.Earlier(
       changes: changes, deletedPaths: deleted.filter { !searched.isExcluded($0) }, changedStores: Set(changed),
-      results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
+      results: search(
+        changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target, keys: keys),
       deletedResults: search(deleted.compactMap { copy.files.store(at: $0) }, items: [], of: searched.target),
       paths: Set(paths.map { $0.isEmpty ? "." : $0 }),
       showsActivity: copy.showsActivity(changes, deleting: deleted))
@@ -143,7 +153,7 @@ final class AppSearch: Sendable {
 }
 
 extension AuditTarget {
-  fileprivate func isSame(as other: AuditTarget) -> Bool {
+  func isSame(as other: AuditTarget) -> Bool {
     inputName == other.inputName && container.root == other.container.root && container.kind == other.container.kind
       && container.id == other.container.id
   }

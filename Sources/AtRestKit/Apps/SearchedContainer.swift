@@ -30,6 +30,9 @@ struct SearchedContainer: Sendable {
 
   var results: [StoreResult] = []
   var earlier: Earlier?
+  /// Of the key search for its whole app.
+  var keyNotes: [String] = []
+  var provedKeys: [[UInt8]] = []
 
   init(_ target: AuditTarget, evidence: JoinedEvidence, excluding patterns: [PathPattern]) {
     self.target = target

@@ -18,15 +18,18 @@ final class ComparedFile {
   private(set) var hashOfTexts = 0
   private let content: Content
   private let context: ReadContext
-  private let findKey: (StoreLock) -> StoreKey?
-  private var key: StoreKey?
+  private let findKeys: (StoreSummary) -> StoreKeys
+  private var keys = StoreKeys()
   private var isKeySettled = false
 
-  init(_ content: Content, named name: String, context: ReadContext, findKey: @escaping (StoreLock) -> StoreKey?) {
+  init(
+    _ content: Content, named name: String, context: ReadContext,
+    findKeys: @escaping (StoreSummary) -> StoreKeys = { _ in StoreKeys() }
+  ) {
     self.content = content
     self.name = name
     self.context = context
-    self.findKey = findKey
+    self.findKeys = findKeys
   }
 
   /// Whether its values are all that it holds. The text in a picture is not.
@@ -36,7 +39,7 @@ final class ComparedFile {
   func unlocking<Outcome>(_ pass: () -> Outcome) -> Outcome {
     let isFirst = !isKeySettled
     let outcome = pass()
-    return isFirst && key != nil ? pass() : outcome
+    return isFirst && !keys.isEmpty ? pass() : outcome
   }
 
   /// Hands over its live and deleted values, the same ones in the same order on each call with the same key.
@@ -55,10 +58,10 @@ final class ComparedFile {
     case .store(let store):
       let texts = TextHasher(before: picker(leading: context.registry.leadingSteps(for: store)))
       let walker = StoreWalker(context: context, visitor: texts)
-      problems = walker.walk(store, keys: StoreKeys(store: key))
+      problems = walker.walk(store, keys: keys)
       hashOfTexts = texts.hash
       format = walker.summary.format
-      if !isKeySettled { key = walker.summary.lock.flatMap(findKey) }
+      if !isKeySettled { keys = findKeys(walker.summary) }
     }
     isKeySettled = true
   }

@@ -117,7 +117,7 @@ package struct Comparison {
       let items = copy.keychains.filter { $0.container.id == id }.flatMap { $0.container.keychain?.items ?? [] }
       return ComparedFile(
         .keychain(items, isComplete: !damaged.contains(copy.name)), named: copy.name, context: context
-      ) { _ in nil }
+      )
     }
     var seen: Set<String> = []
     for group in groups.map(\.container) where seen.insert(group.id).inserted {

@@ -12,7 +12,7 @@ final class CopiedContainer {
   private let listing: Listing?
   private let unreadPaths: Set<String>
   private let context: ReadContext
-  private var keys: KeyRing?
+  private let keys: KeyRing?
 
   /// `singleName` is what to call a file that is an input itself, since the two may have different names.
   init(_ target: AuditTarget?, in copy: Copy, singleName: String?, audit: Audit, context: ReadContext) {
@@ -39,7 +39,7 @@ final class CopiedContainer {
 
   func file(_ store: Store) -> ComparedFile {
     ComparedFile(.store(store), named: target?.fullPath(of: store.path) ?? store.path, context: context) {
-      self.keys?.key(for: $0)
+      self.keys?.keys(for: store, given: $0) ?? StoreKeys()
     }
   }
 }

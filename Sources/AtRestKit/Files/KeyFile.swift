@@ -1,12 +1,13 @@
 import AtRestInput
 import AtRestModel
-import AtRestReading
 import AtRestSupport
 import Foundation
 
-/// A key or passphrase to try on encrypted stores.
+/// A key or passphrase to try on encrypted stores and values.
 public struct DecryptionKey: Sendable, Hashable {
   let bytes: [UInt8]
+  /// The file and the line that it was read from.
+  private(set) var origin: String?
 
   public init(bytes: [UInt8]) {
     self.bytes = bytes
@@ -16,18 +17,23 @@ public struct DecryptionKey: Sendable, Hashable {
     bytes = Array(passphrase.utf8)
   }
 
+  public static func == (left: Self, right: Self) -> Bool { left.bytes == right.bytes }
+  public func hash(into hasher: inout Hasher) { hasher.combine(bytes) }
+
   /// Reads one key a line: text, `hex:…` or `base64:…`. A path of `-` is standard input.
   public static func read(fromFile path: String) throws -> [DecryptionKey] {
     let file = try UserFile(path: path).text()
     let keys = try file.nonBlankLines.flatMap { line in
       let trimmed = line.text.trimmingCharacters(in: .whitespaces)
-      guard let form = Form.allCases.first(where: { trimmed.lowercased().hasPrefix("\($0):") }) else {
-        return possibleKeys(in: line.text)
+      var keys = possibleKeys(in: line.text)
+      if let form = Form.allCases.first(where: { trimmed.lowercased().hasPrefix("\($0):") }) {
+        guard let bytes = form.decode(String(trimmed.dropFirst("\(form):".count))), !bytes.isEmpty else {
+          throw file.error(line: line.number, "what follows \(form): is not valid \(form)")
+        }
+        keys = [DecryptionKey(bytes: bytes)]
       }
-      guard let bytes = form.decode(String(trimmed.dropFirst("\(form):".count))), !bytes.isEmpty else {
-        throw file.error(line: line.number, "what follows \(form): is not valid \(form)")
-      }
-      return [DecryptionKey(bytes: bytes)]
+      for index in keys.indices { keys[index].origin = "\(file.name), line \(line.number)" }
+      return keys
     }
     guard !keys.isEmpty else { throw AuditError("\(file.name): the file holds no keys") }
     return keys.withoutRepeats
@@ -58,15 +64,19 @@ public struct DecryptionKey: Sendable, Hashable {
   }
 }
 
-extension StoreLock {
-  func key(among keys: [DecryptionKey]) -> StoreKey? {
-    for candidate in keys { if let key = key(from: candidate.bytes) { return key } }
-    return nil
-  }
-
-  /// The bytes as a raw key if that opens the store, or else as a passphrase if that is allowed and does.
-  func key(from bytes: [UInt8], asPassphraseToo: Bool = true) -> StoreKey? {
-    if keyLengths.contains(bytes.count), opens(.raw(bytes)) { return .raw(bytes) }
-    return asPassphraseToo && opens(.passphrase(bytes)) ? .passphrase(bytes) : nil
+extension [DecryptionKey] {
+  /// One for each line of a file, or each other key, that gave none of these keys in any form.
+  func warnings(forNoneOf proved: Set<[UInt8]>) -> [String] {
+    let forms = KeyForms(lengths: Set(proved.map(\.count)))
+    func isProved(_ key: DecryptionKey) -> Bool {
+      var isProved = proved.contains(key.bytes)
+      forms.forEachKey(of: KeyCandidate(bytes: key.bytes)) { form, _ in
+        isProved = isProved || proved.contains(form.array)
+      }
+      return isProved
+    }
+    let named = zip(1..., self).map { (name: $1.origin ?? "key number \($0)", key: $1) }
+    return named.grouped(by: \.name).filter { !$0.contains { isProved($0.key) } }
+      .map { "\($0[0].name): this key opened nothing" }
   }
 }

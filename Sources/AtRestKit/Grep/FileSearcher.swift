@@ -58,12 +58,16 @@ final class FileSearcher {
     collector.leading = registry.leadingSteps(for: store)
     var problems = walker.walk(store)
     // Keys are looked for in turn, since there is a limit to share and the outcome must not depend on timing.
-    if let lock = walker.summary.lock, turn.claim(), let key = source.keys.withLock({ $0.key(for: lock) }) {
+    if source.target.mayHaveKeys(for: walker.summary), turn.claim(),
+      case let summary = walker.summary, case let keys = source.keys.withLock({ $0.keys(for: store, given: summary) }),
+      !keys.isEmpty
+    {
       _ = collector.finish()
       turn.discard()
       result.lineCount = 0
-      problems = walker.walk(store, keys: StoreKeys(store: key))
+      problems = walker.walk(store, keys: keys)
     }
+    problems += source.target.problemsOfShutValues(in: walker.summary)
     result.unreadPictures = walker.summary.unreadPictures
     note(problems, of: collector.leading)
   }

@@ -33,6 +33,7 @@ final class ContainerJudge {
 
     let distinct = LinkedBodies(in: searched).folding(found.leaks)
     var judged = JudgedContainer(summary: Unmasked(summary), leaks: distinct, gaps: gaps, seeds: weakMatches)
+    judged.shut = searched.results.flatMap { result in result.shut.map { (InputText(result.path), Unmasked($0)) } }
     judged.changes = searched.earlier?.changes.map { (InputText($0.path), $0.kind) } ?? []
     judged.deletedPaths = searched.earlier?.deletedPaths.map(InputText.init) ?? []
     judged.exclusions = searched.excluded.map { entry, pattern in
@@ -87,9 +88,7 @@ final class ContainerJudge {
       notes.append("Backup status and class of files outside a container: scan the folder that holds Library.")
     }
     notes += searched.results.notesOnFormats
-    if searched.results.contains(where: \.isKeySearchPartial) {
-      notes.append("Only the likeliest of the app's values were tried as keys for its encrypted stores (--key-file).")
-    }
+    notes += searched.keyNotes
     if found.leaks.contains(where: { $0.concerns.contains(.webStorage) })
       || (container.origin != .copy && searched.listing.otherPaths.contains("Library/WebKit"))
     {

@@ -30,6 +30,7 @@ struct Leak: Sendable {
   let isLead: Bool
   let exposure: Unmasked<Exposure>
   var thirdParty: String?
+  var keyEvidence: InputText?
   var detail: InputText?
   var causedByTest: Bool?
   var thumbnail: Unmasked<Thumbnail>?
@@ -55,6 +56,7 @@ struct JudgedContainer: Sendable {
   var isListed = true
   var leaks: [Leak] = []
   var gaps: [Gap] = []
+  var shut: [(path: InputText, place: Unmasked<ShutPlace>)] = []
   var changes: [(path: InputText, kind: FileChange.Kind)] = []
   var deletedPaths: [InputText] = []
   var exclusions: [(path: InputText, pattern: InputText, tests: [String])] = []

@@ -99,7 +99,9 @@ final class LeakJudge {
     let seed = seed(of: sighting)
     var severity = seed?.kind.baseSeverity ?? sighting.rule.severity ?? .info
     if sighting.isForeign { severity = severity.lowered }
-    if sighting.isWeak { severity = .info }
+    // Where it outlives signing out, a well-kept key is no excuse.
+    let isWellKept = sighting.opening.map { $0.source >= .fromPassword } == true && !audit.isSignedOut
+    if sighting.isWeak || isWellKept { severity = .info }
 
     var facts = facts
     facts.add(sighting)
@@ -123,6 +125,7 @@ final class LeakJudge {
       isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
       secrets: Set(sighting.secrets.keys.map(InputText.init)), isLead: sighting.detector?.category == .lead,
       exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
+      keyEvidence: sighting.opening?.input.flatMap { audit.evidence.contains($0) ? InputText($0) : nil },
       detail: detail(of: sighting).map(InputText.init),
       causedByTest: searched.earlier.map { $0.changedStores.contains(result.path) || !$0.paths.contains(result.path) })
   }

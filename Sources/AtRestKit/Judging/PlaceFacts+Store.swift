@@ -16,7 +16,6 @@ extension PlaceFacts {
   /// Adds what the search of a store learnt about it, and what the start of its file shows.
   mutating func add(_ result: StoreResult, entry: Entry?) {
     traits = result.summary.format?.traits ?? []
-    key = result.key
     if result.summary.snapshot != nil {
       content = .snapshot
     } else if let head = try? entry?.head(512) {
@@ -34,6 +33,7 @@ extension PlaceFacts {
   }
 
   mutating func add(_ sighting: Sighting) {
+    key = sighting.opening?.source
     isWeak = sighting.isWeak
     isDeleted = sighting.isDeleted
     isDigest = sighting.isDigest

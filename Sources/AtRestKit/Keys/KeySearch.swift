@@ -1,89 +1,150 @@
-import AtRestFormats
+import AtRestCiphers
 import AtRestModel
 import AtRestReading
-import AtRestSources
 import AtRestSupport
 
-/// Looks for the keys of encrypted stores among the values that the same app has stored.
-struct KeySearch {
-  struct Discovery {
+/// The search for the keys of one app's stores and values. It keeps the keys that it has found, and the work that it
+/// has left, from one call to the next.
+final class KeySearch {
+  /// A key that opened something.
+  struct Key {
     let key: StoreKey
-    let candidate: KeyCandidates.Candidate
+    /// The value that it was made of, or the key itself if that is a constant.
+    let text: [UInt8]
   }
 
-  /// A slow passphrase takes a fraction of a second to test.
-  static let mostSlowPassphrases = 48
-  /// After this many of an app's stores have resisted them all, the rest get only raw keys and the keys already found.
-  static let mostSlowLocks = 4
+  enum Outcome {
+    /// By the key with that index.
+    case opened(Int)
+    case shut(isCutShort: Bool)
+  }
 
-  private let candidates: [KeyCandidates.Candidate]
-  private let isTruncated: Bool
-  private let cancellation: Cancellation
+  /// Few keys are given, so chance has few trials.
+  private static let proofOfGivenKey = 40.0
 
-  /// Visits the holders' values once more. `Candidate.origin` refers to them by index.
-  init(for locks: [StoreLock], in holders: [(stores: [Store], items: [KeychainItem])], audit: Audit) {
-    cancellation = audit.cancellation
-    let gatherer = KeyCandidates(keyLengths: Set(locks.flatMap(\.keyLengths)))
-    // Problems were listed on the first visit, and OCR is too slow to repeat.
-    let walker = StoreWalker(context: audit.readContext(registry: .withoutPrograms), visitor: gatherer)
-    for (index, holder) in holders.enumerated() {
-      for store in holder.stores {
-        gatherer.origin = (index, store.path)
-        _ = walker.walk(store)
+  let sources: KeySources
+  private(set) var keys: [Key] = []
+  private(set) var prover: KeyProver
+  private let audit: Audit
+  private let workers: WorkerPool?
+  private let onProgress: (Int) -> Void
+  private var allowances: [KeySources.List: Allowance] = [:]
+  private var hasIVs = false
+
+  private var locks: [Lock] = []
+  private var outcomes: [Outcome] = []
+
+  /// `onProgress` is told often how many more trials have been made.
+  init(in sources: KeySources, audit: Audit, workers: WorkerPool? = nil, onProgress: @escaping (Int) -> Void = { _ in })
+  {
+    self.sources = sources
+    self.audit = audit
+    self.workers = workers
+    self.onProgress = onProgress
+    let typed = audit.seeds.filter { !$0.isFromTraffic } + audit.seeds.filter(\.isFromTraffic)
+    prover = KeyProver(plaintext: Plaintext(seeds: typed.flatMap(\.variants).map { Array($0.value.utf8) }))
+  }
+
+  /// An outcome for each lock.
+  func open(_ locks: [Lock]) -> [Outcome] {
+    self.locks = locks
+    outcomes = locks.map { _ in .shut(isCutShort: false) }
+    if sources.gather(for: locks) { hasIVs = false }
+    if !hasIVs && locks.contains(where: \.mayBeCBC) {
+      prover.ivs = sources.ivs
+      hasIVs = true
+    }
+    for index in keys.indices { tryEverywhere(keyAt: index) }
+    for list in KeySources.List.allCases where !shut.isEmpty { search(list) }
+    for index in shut where sources.isCutShort || (locks[index].place == nil && sources.hasSpareLikelyValues) {
+      outcomes[index] = .shut(isCutShort: true)
+    }
+    return outcomes
+  }
+
+  private var shut: [Int] { outcomes.indices.filter { !isOpen($0) } }
+
+  private func isOpen(_ lock: Int) -> Bool {
+    if case .opened = outcomes[lock] { true } else { false }
+  }
+
+  private func search(_ list: KeySources.List) {
+    let candidates = sources.candidates(in: list)
+    var allowance = allowances[list] ?? allowance(for: list, count: candidates.count)
+    defer { allowances[list] = allowance }
+    // A quarter of a second is too much to spend on a value that nothing points to.
+    let tests = KeyTest.allCases.filter { list != .others || $0 != .storePassphrase }
+    let proof = list == .given ? Self.proofOfGivenKey : Plaintext.proofOfKey
+    var trials = KeyTrials(of: candidates, on: shut, in: locks, tests: tests)
+    while !audit.cancellation.isCancelled,
+      let (hits, count) = trials.advance(within: &allowance, prover: prover, proof: proof, on: workers)
+    {
+      onProgress(count)
+      for hit in hits where !isOpen(hit.lock) {
+        let candidate = candidates[hit.candidate]
+        let index = add(hit.key, madeOf: candidate.shape == .value ? candidate.bytes : hit.key.bytes)
+        outcomes[hit.lock] = .opened(index)
+        tryEverywhere(keyAt: index)
+      }
+      if !hits.isEmpty { trials.remove(where: isOpen) }
+    }
+    for index in trials.unfinished where !isOpen(index) { outcomes[index] = .shut(isCutShort: true) }
+  }
+
+  private func allowance(for list: KeySources.List, count: Int) -> Allowance {
+    let effort = audit.limits.keyEffort
+    switch list {
+    case .given: return .unlimited
+    case .likeliest: return Allowance(fast: 1, slow: 14, effort: effort)
+    // In step with the app, so that the search does not grow with its values times its places.
+    case .others: return Allowance(fast: min(3, 0.2 + Double(count) * 50e-6), slow: 1, effort: effort)
+    case .bundle: return Allowance(fast: 3, slow: 3.5, effort: effort)
+    }
+  }
+
+  private func add(_ key: StoreKey, madeOf text: [UInt8]) -> Int {
+    if let index = keys.firstIndex(where: { $0.key == key }) { return index }
+    keys.append(Key(key: key, text: text))
+    return keys.count - 1
+  }
+
+  /// A key that has opened one thing is the likeliest of all for the others, also in its other forms.
+  private func tryEverywhere(keyAt index: Int) {
+    let text = keys[index].text
+    var forms = [keys[index].key, .passphrase(text)]
+    let lengths = KeyTest.storeKey.keyLengths(of: locks).union(AES.keyLengths)
+    KeyForms(lengths: lengths).forEachKey(of: KeyCandidate(bytes: text)) { key, _ in forms.append(.raw(key.array)) }
+    let attempts = shut.map { locks[$0] }
+    let find: @Sendable (Int) -> StoreKey? = { [prover, forms = forms.withoutRepeats, audit] index in
+      let lock = attempts[index]
+      guard !audit.cancellation.isCancelled else { return nil }
+      return forms.first { key in
+        // Any number of random files can look like a database, and each would take a slow derivation.
+        if !key.isRaw && lock.isDoubtful && lock.place == nil { return false }
+        return prover.opens(lock, with: key, proof: key == forms[0] ? Plaintext.proofOfValue : Self.proofOfGivenKey)
       }
     }
-    // Last, so that a key that is also in a file is found there.
-    for (index, holder) in holders.enumerated() {
-      gatherer.origin = (index, nil)
-      for field in holder.items.flatMap(\.fields) where field.name == "data" {
-        _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
-      }
+    for (lock, key) in zip(shut, workers?.map(attempts.count, find) ?? attempts.indices.map(find)) {
+      if let key { outcomes[lock] = .opened(add(key, madeOf: text)) }
     }
-    let all = gatherer.all
-    let inFiles = Dictionary(all.filter { $0.origin.path != nil }.map { ($0.bytes, $0) }) { first, _ in first }
-    candidates = all.map { candidate in
-      var inFile = inFiles[candidate.bytes] ?? candidate
-      inFile.rank = candidate.rank
-      return inFile
-    }
-    isTruncated = gatherer.isTruncated
   }
+}
 
-  /// Whether some candidates go untried on this lock.
-  func isPartial(for lock: StoreLock) -> Bool {
-    isTruncated || (lock.hasSlowPassphrase && passphrases.count > Self.mostSlowPassphrases)
+extension Lock {
+  fileprivate var mayBeCBC: Bool {
+    guard let place, place.header == nil else { return false }
+    return place.samples.contains { $0.size % AES.blockSize == 0 }
   }
+}
 
-  private var passphrases: [KeyCandidates.Candidate] {
-    // SQLCipher also takes a binary key as a passphrase. Hashes and ids are mostly stored as text.
-    candidates.filter {
-      $0.rank != .hasKeyLength || ($0.trail.last?.role == .key && !$0.bytes.withBytes(\.looksLikeText))
+extension StoreKey {
+  var bytes: [UInt8] {
+    switch self {
+    case .raw(let bytes), .passphrase(let bytes): bytes
     }
   }
 
-  /// `known` are the keys that opened the app's other stores, which are the likeliest of all.
-  func discover(
-    _ lock: StoreLock, known: [Discovery] = [], tryingSlowPassphrases: Bool = true, workers: WorkerPool? = nil
-  ) -> Discovery? {
-    func first(of candidates: some Sequence<KeyCandidates.Candidate>, _ test: ([UInt8]) -> StoreKey?) -> Discovery? {
-      for candidate in candidates where !cancellation.isCancelled {
-        if let key = test(candidate.bytes) { return Discovery(key: key, candidate: candidate) }
-      }
-      return nil
-    }
-    return first(of: known.map(\.candidate)) { lock.key(from: $0) }
-      ?? first(of: candidates) { lock.key(from: $0, asPassphraseToo: !lock.hasSlowPassphrase) }
-      ?? (lock.hasSlowPassphrase && tryingSlowPassphrases ? discoverSlowPassphrase(of: lock, workers: workers) : nil)
-  }
-
-  /// Tries a few at a time, side by side.
-  private func discoverSlowPassphrase(of lock: StoreLock, workers: WorkerPool?) -> Discovery? {
-    let all = passphrases.prefix(Self.mostSlowPassphrases).map { Discovery(key: .passphrase($0.bytes), candidate: $0) }
-    guard let workers else { return all.first { lock.opens($0.key) } }
-    for start in stride(from: 0, to: all.count, by: 4) where !cancellation.isCancelled {
-      let opens = workers.map(min(4, all.count - start)) { lock.opens(all[start + $0].key) }
-      if let index = opens.firstIndex(of: true) { return all[start + index] }
-    }
-    return nil
+  var isRaw: Bool {
+    if case .raw = self { true } else { false }
   }
 }

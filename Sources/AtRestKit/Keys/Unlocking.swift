@@ -1,58 +1,86 @@
+import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSupport
 
-/// Opens the encrypted stores of one app whose keys it has stored too.
+/// Opens what is encrypted in one app, searches that too, and notes where each key lies.
 struct Unlocking {
+  private struct Slot {
+    let container: Int
+    let result: Int
+  }
+
   let audit: Audit
   let scanners: ObjectPool<StoreScanner>
   let workers: WorkerPool
+  let progress: ProgressCounter
+  /// Lists a container that turns out to hold a key.
+  let list: (AuditTarget) -> SearchedContainer
 
-  /// Replaces the result of each store that opens. A key that lies in a file joins the results of its container.
+  /// Replaces the result of each store in which something opens. A key joins the results of the container that it lies
+  /// in, and the app's bundle joins the containers for that.
   func unlock(_ containers: inout [SearchedContainer]) {
-    let locked = containers.indices.flatMap { owner in
-      containers[owner].results.enumerated().compactMap { index, result in
-        result.summary.lock.map { (owner: owner, index: index, lock: $0) }
+    var slots: [Slot] = []
+    var stores: [KeyedStore] = []
+    for (owner, searched) in containers.enumerated() {
+      for (index, result) in searched.results.enumerated() where searched.target.mayHaveKeys(for: result.summary) {
+        guard let store = searched.listing.files.store(at: result.path) else { continue }
+        slots.append(Slot(container: owner, result: index))
+        stores.append(KeyedStore(store, summary: result.summary))
       }
     }
-    // A key that lies in several containers is reported in the one whose store it opens.
-    let order = (locked.map(\.owner) + containers.indices).withoutRepeats
-    let holders = order.map { (containers[$0].stores, containers[$0].items) }
-    let search = KeySearch(for: locked.map(\.lock), in: holders, audit: audit)
-    var discoveries: [KeySearch.Discovery] = []
-    var slowSearchesLeft = KeySearch.mostSlowLocks
-    for (owner, index, lock) in locked {
-      let path = containers[owner].results[index].path
-      guard let store = containers[owner].listing.files.store(at: path) else { continue }
-      let isThorough = !lock.hasSlowPassphrase || slowSearchesLeft > 0
-      guard let found = search.discover(lock, known: discoveries, tryingSlowPassphrases: isThorough, workers: workers)
-      else {
-        if lock.hasSlowPassphrase { slowSearchesLeft -= 1 }
-        containers[owner].results[index].isKeySearchPartial = !isThorough || search.isPartial(for: lock)
-        continue
+    guard let first = slots.first else { return }
+    let search = makeSearch(in: containers, startingWith: slots.map(\.container))
+    var opened: [Int: StoreResult] = [:]
+    KeyedStore.unlock(&stores, by: search) { stores, changed in
+      let jobs = changed.map { (store: stores[$0].store, keys: stores[$0].keys) }
+      let results = workers.map(jobs.count) { [scanners] index in
+        scanners.withObject { $0.scan(jobs[index].store, keys: jobs[index].keys) }
       }
-      if !discoveries.contains(where: { $0.key == found.key }) { discoveries.append(found) }
-      let origin = found.candidate.origin
-      var opened = scanners.withObject { $0.scan(store, key: found.key) }
-      opened.key = origin.path == nil ? .inKeychain : .inFile
-      containers[owner].results[index] = opened
-      if let keyPath = origin.path {
-        add(found.candidate, at: keyPath, opening: path, to: &containers[order[origin.container]].results)
+      for (index, result) in zip(changed, results) { opened[index] = result }
+      return results.map(\.summary)
+    }
+    progress.advance { $0.isSearchingForKeys = false }
+
+    let origins = KeyOrigin.all(of: search, seeds: audit.seeds) { plainCopy(ofSeed: $0, in: containers) }
+    var findings = KeyFindings(keys: search.keys, origins: origins)
+    for (index, slot) in slots.enumerated() {
+      var result = containers[slot.container].results[slot.result]
+      if let later = opened[index] {
+        result = findings.judged(later, insteadOf: result, storeKey: stores[index].numberOfStoreKey)
+      }
+      result.shut = ShutPlace.all(in: stores[index], of: result)
+      containers[slot.container].results[slot.result] = result
+    }
+    containers[first.container].keyNotes += search.sources.loadedConstants?.notes ?? []
+    containers[first.container].provedKeys = findings.provedKeys
+    findings.addKeys(to: &containers, listing: list)
+  }
+
+  /// A key that lies in several containers is reported in the one whose store it opens.
+  private func makeSearch(in containers: [SearchedContainer], startingWith owners: [Int]) -> KeySearch {
+    let holders = (owners + containers.indices).withoutRepeats.map { containers[$0] }
+    let sources = KeySources(
+      holders: holders.map { KeySources.Holder(target: $0.target, stores: $0.stores, items: $0.items) },
+      bundle: holders.lazy.compactMap { $0.target.bundle() }.first, audit: audit)
+    return KeySearch(in: sources, audit: audit, workers: workers) { [progress] count in
+      progress.advance {
+        $0.isSearchingForKeys = true
+        $0.keysTried += count
       }
     }
   }
 
-  private func add(
-    _ key: KeyCandidates.Candidate, at path: String, opening store: String, to results: inout [StoreResult]
-  ) {
-    let text = String(validating: key.bytes, as: UTF8.self) ?? Hex.encode(key.bytes)
-    let sighting = Sighting(
-      subject: .rule(.keyBesideData), trail: key.trail, isDeleted: key.isDeleted, stored: StoredText(text),
-      secrets: [text: 1], detail: "it opens \(store)")
-    // A value that is proved to be a store's key is not also reported for having a telling name.
-    for index in results.indices where results[index].path == path {
-      results[index].hits.sightings.removeAll { $0.detector != nil && key.trail.starts(with: $0.trail) }
+  private func plainCopy(ofSeed seed: Int, in containers: [SearchedContainer]) -> KeyOrigin? {
+    for searched in containers where searched.target.holdsAppsOwnValues {
+      for result in searched.results where result.keychainItem == nil {
+        let plain = result.hits.sightings.first { $0.seedIndex == seed && !$0.isWeak && !$0.isDigest }
+        guard let plain else { continue }
+        let bytes = Array(audit.seeds[seed].value.utf8)
+        let candidate = KeyCandidate(bytes: bytes, path: result.path, trail: plain.trail, isDeleted: plain.isDeleted)
+        return KeyOrigin(source: .inFile, target: searched.target, candidate: candidate)
+      }
     }
-    results.append(StoreResult(path: path, hits: .init(sightings: [sighting])))
+    return nil
   }
 }

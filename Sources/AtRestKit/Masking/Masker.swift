@@ -70,6 +70,18 @@ final class Masker {
     Finding.StoredIn(file: shown(place.content.file), offset: place.content.offset)
   }
 
+  func shown(_ shut: Unmasked<ShutPlace>, at path: InputText, in container: ContainerSummary) -> OpaquePlace {
+    let shut = shut.content
+    var place = OpaquePlace(
+      input: container.input, container: container.id, path: shown(path),
+      location: shown(Unmasked(shut.trail)).location,
+      bytes: shut.bytes)
+    place.values = shut.values
+    place.format = shut.format
+    place.isSearchCutShort = shut.isSearchCutShort
+    return place
+  }
+
   func shown(_ exposure: Unmasked<Exposure>) -> Exposure {
     var exposure = exposure.content
     exposure.backup.reason = shown(exposure.backup.reason)

@@ -19,6 +19,7 @@ extension Report {
       gap.tests = judged.tests
       return gap
     }
+    opaque = judged.shut.map { masker.shown($0.place, at: $0.path, in: container) }
     changes = judged.changes.map { FileChange(container: container.id, path: masker.shown($0.path), change: $0.kind) }
     deletedFiles = judged.deletedPaths.map { DeletedFile(container: container.id, path: masker.shown($0)) }
     exclusions = judged.exclusions.map { path, pattern, tests in
@@ -67,6 +68,7 @@ extension Finding {
     otherPaths = Set(leak.otherPaths.map { masker.shown($0) }).subtracting([path]).sorted()
     fileSharing = exposure.fileSharing
     thirdParty = leak.thirdParty
+    keyEvidence = leak.keyEvidence.map { masker.shown($0) }
     detail = leak.detail.map(masker.shown(message:))
     causedByTest = leak.causedByTest
     thumbnail = masker.revealed(leak.thumbnail)?.base64

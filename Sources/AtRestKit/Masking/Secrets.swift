@@ -1,5 +1,6 @@
 import AtRestMatching
 import AtRestModel
+import AtRestSupport
 
 /// All that the detectors and the key search have come upon, whether or not it is reported.
 struct Secrets: Sendable {
@@ -20,9 +21,15 @@ struct Secrets: Sendable {
       for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
         add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
       }
-      for sighting in result.hits.sightings where sighting.rule == .keyBesideData {
-        for key in sighting.secrets.keys { add(key, Origin(rule: sighting.rule.id, category: .secret, precedence: -1)) }
-      }
+    }
+    for key in containers.flatMap(\.provedKeys) { add(key: key) }
+  }
+
+  /// In each spelling that a name could have it in.
+  mutating func add(key: [UInt8]) {
+    let text = key.withBytes { $0.looksLikeText ? [$0.string] : [] }
+    for spelling in text + [Hex.encode(key), Hex.encode(key).uppercased(), Base64.encode(key)] {
+      add(spelling, Origin(rule: "key", category: .secret, precedence: -1))
     }
   }
 

@@ -31,7 +31,7 @@ struct KeyboardWords: Sendable {
 
   /// Adds each seed whose words are all in the store, and a weak match for each of which only some are.
   func search(_ store: Store, addingTo hits: inout HitCollector.Result) {
-    let found = scanners.withObject { $0.scan(store, key: nil) }.hits.sightings.filter { !$0.isDigest }
+    let found = scanners.withObject { $0.scan(store) }.hits.sightings.filter { !$0.isDigest }
     let foundWhole = Set(hits.sightings.filter { !$0.isWeak }.compactMap(\.seedIndex))
     let byOwner = Dictionary(grouping: found) { $0.seedIndex.map { owners[$0] } ?? 0 }
     for (seed, words) in byOwner.sorted(by: { $0.key < $1.key }) where !foundWhole.contains(seed) {

@@ -39,6 +39,13 @@ struct Sighting: Sendable {
     }
   }
 
+  /// Where the key lies that a value was opened with.
+  struct Opening {
+    let source: PlaceFacts.Key
+    /// The input or the evidence that has it.
+    let input: String?
+  }
+
   var subject: Subject
   var trail: [OwnedStep]
   var storedIn: Finding.StoredIn?
@@ -62,12 +69,15 @@ struct Sighting: Sendable {
   /// A remark for the report, such as which store a key opens.
   var detail: String?
   var rank = Rank.listed
+  var opening: Opening?
   /// How many steps of the trail say what the whole store is.
   private(set) var leadingSteps = 0
 
   var seedIndex: Int? { subject.seedIndex }
   var detector: Detector? { subject.detector }
   var rule: Rule { subject.rule }
+  /// As a walk of its store sees it.
+  var placeInStore: [OwnedStep] { Array(trail.dropFirst(leadingSteps)).place }
 
   mutating func lead(with steps: [OwnedStep]) {
     trail.insert(contentsOf: steps, at: 0)

@@ -14,10 +14,7 @@ struct StoreResult: Sendable {
   /// What it was read with.
   var keys = StoreKeys()
   var keychainItem: KeychainItem?
-  /// Where the key that opened it came from.
-  var key: PlaceFacts.Key?
-  /// Whether it stays encrypted although some of the app's values were not tried as its key.
-  var isKeySearchPartial = false
+  var shut: [ShutPlace] = []
 
   var isEmpty: Bool {
     hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty
@@ -39,24 +36,15 @@ final class StoreScanner {
     pathScanner = Matcher.Scanner(matcher)
   }
 
-  /// Tries the keys if the store turns out to be encrypted.
-  func scan(_ store: Store, keys: [DecryptionKey]) -> StoreResult {
-    let result = scan(store, key: nil)
-    guard let key = result.summary.lock?.key(among: keys) else { return result }
-    var opened = scan(store, key: key)
-    opened.key = .given
-    return opened
-  }
-
-  func scan(_ store: Store, key: StoreKey?) -> StoreResult {
-    let problems = walker.walk(store, keys: StoreKeys(store: key))
+  func scan(_ store: Store, keys: StoreKeys = StoreKeys()) -> StoreResult {
+    let problems = walker.walk(store, keys: keys)
     var hits = collector.takeResult()
     if !hits.sightings.isEmpty {
       let leading = registry.leadingSteps(for: store)
       for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
     }
     return StoreResult(
-      path: store.path, hits: hits, problems: problems, summary: walker.summary, keys: StoreKeys(store: key))
+      path: store.path, hits: hits, problems: problems, summary: walker.summary, keys: keys)
   }
 
   /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.

@@ -60,9 +60,8 @@ package final class FileViewer {
       chosen.contains(item.fullPath)
         || (covers(item.fullPath) && item.target.container.kind != .remainder && !item.isSidecar)
     }
-    all = wanted.sorted { $0.fullPath < $1.fullPath }.map {
-      ViewedFile($0, among: targets, audit: audit, context: context)
-    }
+    let keys = ViewedKeys(among: targets, audit: audit, isForOneStore: wanted.count == 1)
+    all = wanted.sorted { $0.fullPath < $1.fullPath }.map { ViewedFile($0, keys: keys, context: context) }
     // What is masked seldom holds a slash, so the paths with the fewest are the likeliest.
     named = all.filter { chosen.contains($0.item.fullPath) }.sorted {
       $0.item.fullPath.pathParts.count < $1.item.fullPath.pathParts.count

@@ -111,7 +111,7 @@ package final class PlaceView {
   private func add(_ value: Value, at match: PlaceMatch, in viewed: ViewedFile) {
     pinned = .empty
     guard match.isExact, search.isMeant(match) else { return }
-    let lines = PinnedValue(value, match: match, isDecrypted: viewed.key != nil).lines(in: file)
+    let lines = PinnedValue(value, match: match, isDecrypted: viewed.keys.store != nil).lines(in: file)
     guard best.isPinned else {
       if kept.markedCount == 0 { for line in lines { unlisted.add(line) } }
       return

@@ -1,5 +1,3 @@
-import AtRestFormats
-import AtRestModel
 import AtRestReading
 import AtRestSources
 import AtRestSupport
@@ -11,34 +9,26 @@ final class ViewedFile {
   let item: InputItem
   /// Of the last walk.
   private(set) var problems: [ReadProblem] = []
-  private let audit: Audit
   private let context: ReadContext
-  private let others: [AuditTarget]
+  private let keyRings: ViewedKeys
 
   private lazy var leading = item.store.map(context.registry.leadingSteps) ?? []
+  private(set) lazy var keys = item.store.map { keyRings.keys(for: $0, in: item.target) } ?? StoreKeys()
 
-  /// Of an encrypted store: the one that was given, or that lies among its app's values.
-  private(set) lazy var key: StoreKey? = {
-    guard let store = item.store, let lock = try? FileKind(of: store, limits: audit.limits).lock else { return nil }
-    var own = KeyRing(of: item.target, among: others, audit: audit)
-    if let key = own.key(for: lock) { return key }
-    let around = enclosingContainer
-    var outer = around.first.map { KeyRing(of: $0, among: around, audit: audit) }
-    return outer?.key(for: lock)
-  }()
-
-  /// `others` are all the containers of its input.
-  init(_ item: InputItem, among others: [AuditTarget], audit: Audit, context: ReadContext) {
+  init(_ item: InputItem, keys: ViewedKeys, context: ReadContext) {
     self.item = item
-    self.others = others
-    self.audit = audit
+    keyRings = keys
     self.context = context
   }
 
   /// Walks its content, and its link target, comment and extended attributes.
   func walk(_ makeVisitor: MakeVisitor) {
     problems = []
-    if let store = item.store { problems += walker(makeVisitor(leading)).walk(store, keys: StoreKeys(store: key)) }
+    if let store = item.store {
+      let walker = walker(makeVisitor(leading))
+      problems += walker.walk(store, keys: keys)
+      problems += item.target.problemsOfShutValues(in: walker.summary)
+    }
     for keychainItem in item.keychainItems {
       problems += walker(makeVisitor([keychainItem.step])).walk(keychainItem)
     }
@@ -61,10 +51,4 @@ final class ViewedFile {
   }
 
   private func walker(_ visitor: any ValueVisitor) -> StoreWalker { StoreWalker(context: context, visitor: visitor) }
-
-  /// For an input that is only a part of a container on this computer.
-  private var enclosingContainer: [AuditTarget] {
-    guard let root = HostFolder.container(around: audit.inputs[0])?.root else { return [] }
-    return (try? AuditScope(audit).targets(in: root)) ?? []
-  }
 }

@@ -4,6 +4,11 @@ import AtRestModel
 package struct ReadProblem: Sendable {
   package let error: ReadError
   package let trail: [OwnedStep]
+
+  package init(error: ReadError, trail: [OwnedStep]) {
+    self.error = error
+    self.trail = trail
+  }
 }
 
 /// What a walk learnt about its store, besides values and problems.

@@ -1,0 +1,172 @@
+import AtRestCiphers
+import AtRestFindings
+import AtRestFormats
+import AtRestModel
+import AtRestReading
+import AtRestSources
+import AtRestSupport
+
+/// All that could be a key of one app: what the tester gave, the app's own values, and the constants of its bundle.
+/// Each is read when it is first needed.
+final class KeySources {
+  /// One of the app's containers.
+  struct Holder {
+    let target: AuditTarget
+    let stores: [Store]
+    let items: [KeychainItem]
+  }
+
+  /// In the order in which they are tried.
+  enum List: CaseIterable {
+    case given, likeliest, others, bundle
+  }
+
+  /// Real apps keep their keys in small files, and reading all their data again would double the audit.
+  private static let bytesForLikelyValues = 32 << 20
+  private static let bytesForDoubtfulValues = 2 << 20
+  /// Each of them may take a slow derivation.
+  private static let mostLikeliest = 48
+  private static let mostIVs = 1 << 17
+
+  let holders: [Holder]
+  let bundle: AuditTarget?
+  private(set) var stored: [StoredCandidates.Item] = []
+  /// What reading the app's stores for candidates has learnt about them. The taker may empty it.
+  var surveyed: [(holder: Int, store: Store, summary: StoreSummary)] = []
+  private(set) var loadedConstants: BundleConstants?
+
+  private let audit: Audit
+  private let context: ReadContext
+  private let gatherer = StoredCandidates()
+  private var unread: ArraySlice<(holder: Int, store: Store)>
+  private var bytesRead = 0
+  private var hasReadKeychain = false
+
+  init(holders: [Holder], bundle: AuditTarget?, audit: Audit) {
+    self.holders = holders
+    self.bundle = bundle
+    self.audit = audit
+    // Problems were listed on the first visit, and OCR is too slow to repeat.
+    context = audit.readContext(registry: .withoutPrograms)
+    let stores = holders.enumerated().flatMap { index, holder in
+      holder.target.container.kind == .bundle || holder.target.isOutsideApp
+        ? [] : holder.stores.map { (holder: index, store: $0) }
+    }
+    func order(_ store: Store) -> (Int, Int) {
+      let parts = store.path.pathParts
+      return (parts.contains("Preferences") ? 0 : parts.contains("Caches") ? 2 : 1, store.size)
+    }
+    unread = stores.map { ($0, order($0.store)) }.sorted { $0.1 < $1.1 }.map(\.0)[...]
+  }
+
+  var constants: BundleConstants? {
+    if loadedConstants == nil, let bundle {
+      loadedConstants = BundleConstants(in: bundle.container.list().files, context: context)
+    }
+    return loadedConstants
+  }
+
+  /// Whether something that could have been a key is in no list.
+  var isCutShort: Bool { !unread.isEmpty || gatherer.isTruncated || loadedConstants?.isCutShort == true }
+
+  /// Reads as much of the app as these locks are worth. Returns whether that gave new candidates.
+  func gather(for locks: [Lock]) -> Bool {
+    let firm = locks.filter { !$0.isDoubtful }
+    let bytes = firm.isEmpty ? Self.bytesForDoubtfulValues : Self.bytesForLikelyValues
+    let limit = firm.contains { $0.place == nil } ? .max : bytes * audit.limits.keyEffort
+    let before = gatherer.count
+    let walker = StoreWalker(context: context, visitor: gatherer)
+    if !hasReadKeychain { readKeychain(with: walker) }
+    var tooLarge: [(holder: Int, store: Store)] = []
+    for (holder, store) in unread {
+      guard store.size <= limit - bytesRead else {
+        tooLarge.append((holder, store))
+        continue
+      }
+      // Opening a file costs about as much as reading a few thousand bytes.
+      bytesRead += min(max(store.size, 2048), limit - bytesRead)
+      gatherer.origin = (holder, store.path)
+      _ = walker.walk(store)
+      if !walker.summary.locks.isEmpty { surveyed.append((holder, store, walker.summary)) }
+    }
+    unread = tooLarge[...]
+    guard gatherer.count > before else { return false }
+    stored = gatherer.ranked
+    return true
+  }
+
+  func candidates(in list: List) -> [KeyCandidate] {
+    let seeds = audit.seeds.filter { !$0.isFromTraffic || $0.kind != .token }.flatMap(\.variants)
+    func candidates(_ seeds: [Seed]) -> [KeyCandidate] { seeds.map { KeyCandidate(bytes: Array($0.value.utf8)) } }
+    let likely =
+      candidates(seeds.filter(\.mayBePassphrase)) + stored.filter(\.mayBePassphrase).map(\.candidate)
+    let limit = Self.mostLikeliest * audit.limits.keyEffort
+    switch list {
+    case .given:
+      return audit.keys.map { KeyCandidate(bytes: $0.bytes) }
+    case .likeliest:
+      return Array(likely.prefix(limit))
+    case .others:
+      return likely.dropFirst(limit) + candidates(seeds.filter { !$0.mayBePassphrase })
+        + stored.filter { !$0.mayBePassphrase }.map(\.candidate)
+    case .bundle:
+      return constants.map { Self.interleaved($0.texts, $0.stretches) } ?? []
+    }
+  }
+
+  /// Whether the app has more likely passphrases than a slow derivation is tried with.
+  var hasSpareLikelyValues: Bool {
+    stored.count(where: \.mayBePassphrase) > Self.mostLikeliest * audit.limits.keyEffort
+  }
+
+  var ivs: IVCandidates {
+    var ivs = IVCandidates()
+    let forms = KeyForms(lengths: [AES.blockSize])
+    let limit = Self.mostIVs * audit.limits.keyEffort
+    let texts = candidates(in: .given) + (constants?.texts ?? [])
+    for (values, isStored) in [(stored.map(\.candidate), true), (texts, false)] {
+      for value in values where ivs.all.count < limit {
+        value.bytes.withBytes { forms.forEachExactKey(ofValue: $0) { ivs.add($0.block(0), isStored: isStored) } }
+      }
+    }
+    // Text that is cut or padded to fit, and arrays of bytes.
+    for candidate in Self.interleaved(texts, constants?.stretches ?? []) where ivs.all.count < limit {
+      forms.forEachKey(of: candidate) { iv, _ in ivs.add(iv.block(0), isStored: false) }
+    }
+    return ivs
+  }
+
+  private func readKeychain(with walker: StoreWalker) {
+    hasReadKeychain = true
+    for (index, holder) in holders.enumerated() {
+      gatherer.origin = (index, nil)
+      for field in holder.items.flatMap(\.fields) where field.name == "data" {
+        _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
+      }
+    }
+  }
+
+  /// The two rankings as one, in which each gives about as many keys as the other.
+  private static func interleaved(_ texts: [KeyCandidate], _ stretches: [KeyCandidate]) -> [KeyCandidate] {
+    var merged: [KeyCandidate] = []
+    var rest = texts[...]
+    for stretch in stretches {
+      let count = min(rest.count, 1 + stretch.bytes.count / KeyCandidate.alignment)
+      merged += rest.prefix(count) + [stretch]
+      rest.removeFirst(count)
+    }
+    return merged + rest
+  }
+}
+
+extension Seed {
+  fileprivate var mayBePassphrase: Bool { [.pin, .password, .key].contains(kind) }
+}
+
+extension StoredCandidates.Item {
+  fileprivate var mayBePassphrase: Bool {
+    // SQLCipher also takes a binary key as a passphrase. Hashes and ids are mostly stored as text.
+    let isBinaryKey = candidate.trail.last?.role == .key && !candidate.bytes.withBytes(\.looksLikeText)
+    return rank < .hasKeyLength || (rank == .hasKeyLength && isBinaryKey)
+  }
+}
