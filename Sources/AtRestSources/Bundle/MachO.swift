@@ -2,7 +2,7 @@ import AtRestDocuments
 import AtRestReading
 import AtRestSupport
 
-/// Finds the entitlements in an executable, thin or fat. It reads from front to back, so one pass serves a stream.
+/// An executable or a library, thin or fat. It reads from front to back, so one pass serves a stream.
 struct MachO {
   private enum Magic {
     static let fat: UInt32 = 0xCAFE_BABE
@@ -13,18 +13,10 @@ struct MachO {
     static let entitlements: UInt32 = 0xFADE_7171
   }
 
-  /// Offsets count from the start of the slice.
-  private struct Layout {
-    var signatureOffset: Int?
-    var entitlementsSection: (offset: Int, size: Int)?
-  }
-
-  private static let segment64Command = 0x19
-  private static let signatureCommand = 0x1D
   private static let entitlementsSlot = 5
   private static let mostSlices = 8
 
-  private let file: RangeReader
+  let file: RangeReader
 
   init(_ executable: Entry) throws {
     file = try RangeReader(executable)
@@ -38,7 +30,7 @@ struct MachO {
     return nil
   }
 
-  private func sliceOffsets() throws -> [Int] {
+  func sliceOffsets() throws -> [Int] {
     let (magic, count) = try file.withBytes(at: 0, count: 8) { ($0.bigEndian(UInt32.self, at: 0), $0.big32(at: 4)) }
     guard magic == Magic.fat || magic == Magic.fat64 else { return [0] }
     let width = magic == Magic.fat ? 20 : 32
@@ -49,30 +41,24 @@ struct MachO {
     }
   }
 
-  private func entitlements(ofSliceAt slice: Int) throws -> PropertyList? {
-    let (magic, commandsSize) = try file.withBytes(at: slice, count: 28) {
-      ($0.littleEndian(UInt32.self, at: 0), $0.little32(at: 20))
+  /// Nil if no Mach-O header is there.
+  func slice(at start: Int) throws -> MachOSlice? {
+    let header = try file.withBytes(at: start, count: 28) {
+      (magic: $0.littleEndian(UInt32.self, at: 0), processor: $0.little32(at: 4), commandsSize: $0.little32(at: 20))
     }
-    guard magic == Magic.thin || magic == Magic.thin64 else { return nil }
-    let layout = try file.withBytes(at: slice + (magic == Magic.thin ? 28 : 32), count: commandsSize, Self.layout)
-    // A simulator build is signed too, but with the entitlements that it needs on the Mac.
-    if let section = layout.entitlementsSection { return try plist(at: slice + section.offset, count: section.size) }
-    return try layout.signatureOffset.flatMap { try entitlements(inSignatureAt: slice + $0) }
+    guard header.magic == Magic.thin || header.magic == Magic.thin64 else { return nil }
+    return try file.withBytes(at: start + (header.magic == Magic.thin ? 28 : 32), count: header.commandsSize) {
+      MachOSlice(at: start, processor: header.processor, commands: $0)
+    }
   }
 
-  private static func layout(ofCommands commands: Bytes) -> Layout {
-    var (layout, rest) = (Layout(), commands)
-    while rest.little32(at: 4) >= 8 {
-      let command = rest.upTo(rest.little32(at: 4))
-      rest = rest.from(command.count)
-      if command.little32(at: 0) == signatureCommand { layout.signatureOffset = command.little32(at: 8) }
-      guard command.little32(at: 0) == segment64Command else { continue }
-      for section in stride(from: 72, to: command.count, by: 80).map(command.from)
-      where section.starts(with: "__entitlements\0\0__TEXT\0") {
-        layout.entitlementsSection = (offset: section.little32(at: 48), size: section.little32(at: 40))
-      }
+  private func entitlements(ofSliceAt start: Int) throws -> PropertyList? {
+    guard let slice = try slice(at: start) else { return nil }
+    // A simulator build is signed too, but with the entitlements that it needs on the Mac.
+    if let section = slice.sections.last(where: { $0.name == "__entitlements" && $0.segment == "__TEXT" }) {
+      return try plist(at: section.range.lowerBound, count: section.range.count)
     }
-    return layout
+    return try slice.signatureOffset.flatMap(entitlements(inSignatureAt:))
   }
 
   private func entitlements(inSignatureAt start: Int) throws -> PropertyList? {
@@ -100,5 +86,5 @@ struct MachO {
 
 extension Bytes {
   fileprivate func big32(at offset: Int) -> Int { Int(bigEndian(UInt32.self, at: offset)) }
-  fileprivate func little32(at offset: Int) -> Int { Int(littleEndian(UInt32.self, at: offset)) }
+  func little32(at offset: Int) -> Int { Int(littleEndian(UInt32.self, at: offset)) }
 }
