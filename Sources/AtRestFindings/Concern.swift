@@ -41,17 +41,38 @@ public struct Concern: RawRepresentable, Sendable, Hashable, Codable {
   public static let snapshot = Concern(rawValue: "snapshot")
   /// The value is in an SDK's upload queue, or in a cached request to its host.
   public static let thirdParty = Concern(rawValue: "third-party")
-  /// The store is encrypted, and was opened with a key.
+  /// The store or the single value is encrypted, and was opened with a key.
   public static let encryptedStore = Concern(rawValue: "encrypted-store")
-  /// That key lies in a file of the same app, so the store is as open as a plain one.
+  /// That key lies in a file of the same app, so the value is as open as a plain one.
   public static let keyInFile = Concern(rawValue: "key-in-file")
+  /// That key ships with the app, so the value is as open as a plain one.
+  public static let keyInBundle = Concern(rawValue: "key-in-bundle")
+  /// That key is made from the PIN alone, so the value is as open as a plain one.
+  public static let keyFromPIN = Concern(rawValue: "key-from-pin")
+  /// That key is in the keychain, where it belongs.
+  public static let keyInKeychain = Concern(rawValue: "key-in-keychain")
+  /// That key is made from a password that was found in no file.
+  public static let keyFromPassword = Concern(rawValue: "key-from-password")
   public static let fileName = Concern(rawValue: "file-name")
   /// The value is stored as a hash without a salt, which a guess can be checked against.
   public static let unsaltedHash = Concern(rawValue: "unsalted-hash")
+  /// The value is stored as a salted hash, an HMAC or the like, with all that it takes to check a guess.
+  public static let saltedHash = Concern(rawValue: "salted-hash")
   /// The same place holds the value both as it is and as a hash.
   public static let alsoHashed = Concern(rawValue: "also-hashed")
   /// The app deleted the value, but it can be recovered.
   public static let remnant = Concern(rawValue: "remnant")
   /// A short seed inside a longer word or in binary data, which is most likely chance.
   public static let weakMatch = Concern(rawValue: "weak-match")
+}
+
+extension [Concern] {
+  /// Whether the value is encrypted with a key that whoever has the files can get.
+  package var hasExposedKey: Bool { contains(.keyInBundle) || contains(.keyInFile) || contains(.keyFromPIN) }
+
+  /// Whether the value is encrypted with a key that the files do not give away.
+  package var hasSafeKey: Bool { (contains(.keyInKeychain) || contains(.keyFromPassword)) && !hasExposedKey }
+
+  /// Whether the value is encrypted with a key that the tester supplied, and that the app may keep anywhere.
+  var hasGivenKey: Bool { contains(.encryptedStore) && !hasExposedKey && !hasSafeKey }
 }

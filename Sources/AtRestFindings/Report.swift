@@ -21,7 +21,10 @@ public struct Report: Sendable, Hashable {
   /// Set by `omit(_:)`.
   public package(set) var omitted: Omission?
   public var gaps: [Gap] = []
+  /// What looks encrypted and was not opened. An encrypted store is among the `gaps` too.
   public var opaque: [OpaquePlace] = []
+  /// False for a report of release 0.1.0, which passed over encrypted values without a word.
+  var listsOpaquePlaces = true
   /// What the input cannot show, so that a clean result is not over-read.
   public var notes: [String] = []
   /// Doubts about the seeds and options.
@@ -104,6 +107,7 @@ extension Report {
     findings += other.findings
     gaps += other.gaps
     opaque += other.opaque
+    listsOpaquePlaces = listsOpaquePlaces && other.listsOpaquePlaces
     changes += other.changes
     deletedFiles += other.deletedFiles
     exclusions += other.exclusions

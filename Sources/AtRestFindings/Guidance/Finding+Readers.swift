@@ -10,8 +10,21 @@ extension Finding {
 
   private var condition: String {
     if concerns.contains(.weakMatch) { return "If it is the value at all, readable" }
-    if concerns.contains(.keyInFile) { return "With the store's key, which is in one of the app's files, readable" }
-    if concerns.contains(.encryptedStore) { return "With the store's key, readable" }
+    if concerns.contains(.keyInBundle) { return "With its key, which is in every copy of the app, readable" }
+    if concerns.contains(.keyInFile) { return "With its key, which is in one of the app's files, readable" }
+    if concerns.contains(.keyFromPIN) || rule == Rule.keyFromPIN.id { return "After trying every PIN, readable" }
+    if concerns.contains(.keyInKeychain) {
+      return "Not readable without its key, which is in the Keychain. The encrypted data can be copied"
+    }
+    if concerns.contains(.keyFromPassword) {
+      return "Not readable without the user's password. The encrypted data can be copied"
+    }
+    if concerns.contains(.encryptedStore) { return "With its key, readable" }
+    if concerns.contains(.saltedHash) {
+      return isPIN
+        ? "Only its salted hash is stored, but trying every PIN undoes that. The hash is readable"
+        : "Only its salted hash is stored. That is readable"
+    }
     if concerns.contains(.unsaltedHash) { return "Only its hash is stored. That is readable" }
     return state == .deleted ? "Deleted, but recoverable" : "Readable"
   }

@@ -2,9 +2,22 @@ import AtRestModel
 
 extension Finding {
   /// A shell command that shows the value in its place. What is masked in the finding is masked in it too.
+  ///
+  /// A report does not know the file of seeds or keys that opened an encrypted value. The command takes that from the
+  /// variable `SEEDS` or `KEYS`, and the shell asks for it if it is not set.
   public var showCommand: String {
-    let operands = [input, fileToShow].compactMap { $0 }.map { $0.hasPrefix("-") ? "./\($0)" : $0 }
-    return (["atrest", "show"] + operands + showOptions).map(\.shellQuoted).joined(separator: " ")
+    let operands = [input, fileToShow].compactMap { $0?.asOperand }
+    let evidence = keyEvidence.flatMap { $0 == input ? nil : ["--evidence", $0.asOperand] } ?? []
+    let words = (["atrest", "show"] + operands + showOptions + evidence).map(\.shellQuoted)
+    return (words + testersFile).joined(separator: " ")
+  }
+
+  private var testersFile: [String] {
+    if concerns.contains(.keyFromPIN) || concerns.contains(.keyFromPassword) || rule == Rule.keyFromPIN.id {
+      return ["--seeds", #""${SEEDS:?set it to your seeds file}""#]
+    }
+    // Release 0.1.0 did not say where a key came from.
+    return concerns.hasGivenKey && fingerprintVersion > 1 ? ["--key-file", #""${KEYS:?set it to your key file}""#] : []
   }
 
   /// The file that `storedIn.offset` counts in, which may be a sidecar. Nil if that is the input.
@@ -29,6 +42,8 @@ extension Finding {
 }
 
 extension String {
+  fileprivate var asOperand: String { hasPrefix("-") ? "./\(self)" : self }
+
   /// A control character would not survive printing and pasting, so it is masked.
   fileprivate var shellQuoted: String {
     let isPlain = !isEmpty && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/._-@+,:".contains($0)) }

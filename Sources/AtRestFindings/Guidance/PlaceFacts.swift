@@ -34,7 +34,8 @@ package struct PlaceFacts {
 
   /// The app cannot write to its bundle, so of all concerns only those about the value itself apply there.
   private static let concernsInBundle: Set<Concern> = [
-    .appBundle, .weakMatch, .keyInFile, .encryptedStore, .outsideContainer, .remnant, .unsaltedHash,
+    .appBundle, .weakMatch, .keyInFile, .encryptedStore, .outsideContainer, .remnant, .unsaltedHash, .saltedHash,
+    .keyInBundle, .keyFromPIN, .keyInKeychain, .keyFromPassword,
   ]
 
   package let containerKind: ContainerSummary.Kind

@@ -18,7 +18,7 @@ package struct PlaceKind: Sendable {
     case also(String)
 
     static let delete = "Delete it at sign-out."
-    static let deleteStore = "Delete the store and its key at sign-out."
+    static let deleteStore = "Delete the data and its key at sign-out."
     static let deleteItem = "Delete the item at sign-out, and on first launch, since Keychain items outlive the app."
   }
 
@@ -30,18 +30,22 @@ package struct PlaceKind: Sendable {
   let column: String?
   /// To end a title with: "in the URL cache".
   let whereabouts: String?
+  /// To follow "encrypted with": "a key that lies in a file".
+  let key: String?
   let advice: Advice?
   let applies: @Sendable (PlaceFacts) -> Bool
 
   private init(
     _ concern: Concern, _ effect: Effect? = nil, tests: [Weakness.ID] = [], column: String? = nil,
-    at whereabouts: String? = nil, advice: Advice? = nil, applies: @escaping @Sendable (PlaceFacts) -> Bool
+    at whereabouts: String? = nil, key: String? = nil, advice: Advice? = nil,
+    applies: @escaping @Sendable (PlaceFacts) -> Bool
   ) {
     self.concern = concern
     self.effect = effect
     self.tests = tests
     self.column = column
     self.whereabouts = whereabouts
+    self.key = key
     self.advice = advice
     self.applies = applies
   }
@@ -51,6 +55,17 @@ package struct PlaceKind: Sendable {
     PlaceKind(.weakMatch, advice: .fix("Probably chance. Repeat the test with a longer value to be sure.")) {
       $0.isWeak
     },
+    PlaceKind(
+      .keyInKeychain, .shields, key: "a key that the Keychain holds",
+      advice: .fix(
+        "Nothing to fix: the app encrypts it, and keeps the key in the Keychain.", atSignOut: Advice.deleteStore)
+    ) { $0.key == .inKeychain },
+    PlaceKind(
+      .keyFromPassword, .shields, key: "the user's password",
+      advice: .fix(
+        "Nothing to fix: the app encrypts it with a password that was found in no file. It is as safe as that password "
+          + "is hard to guess.", atSignOut: Advice.delete)
+    ) { $0.key == .fromPassword },
     PlaceKind(
       .appBundle, tests: [.bundle], column: "App bundle", at: "in the app's bundle",
       advice: .fix(
@@ -139,15 +154,27 @@ package struct PlaceKind: Sendable {
           + "Keychain and hand it over.", atSignOut: "Clear the WKWebsiteDataStore at sign-out.")
     ) { $0.pathHas("/websitedata/", "/cachestorage/") || $0.nameEnds(in: ".localstorage") },
     PlaceKind(
-      .keyInFile, at: "in a store whose key lies in a file",
+      .keyInBundle, key: "a key that ships with the app",
       advice: .fix(
-        "The store's key lies in a file of the same app. Encrypt it with a new key that only the Keychain holds.",
-        atSignOut: Advice.deleteStore)
+        "Anyone can take the key out of the app, so this is as exposed as plain text. Encrypt it with a random key for "
+          + "each install, which only the Keychain holds.", atSignOut: Advice.delete)
+    ) { $0.key == .inBundle },
+    PlaceKind(
+      .keyInFile, key: "a key that lies in a file",
+      advice: .fix(
+        "Its key lies in a file of the same app, so this is as exposed as plain text. Encrypt it with a new key that only "
+          + "the Keychain holds.", atSignOut: Advice.deleteStore)
     ) { $0.key == .inFile },
     PlaceKind(
-      .encryptedStore, .shields, at: "in an encrypted store",
+      .keyFromPIN, key: "the PIN alone",
       advice: .fix(
-        "The store is as safe as its key. Check that the key is random for each install, and that only the Keychain holds it.",
+        "Every PIN can be tried offline, so this is as exposed as plain text. Encrypt it with a random key that only the "
+          + "Keychain holds.", atSignOut: Advice.delete)
+    ) { $0.key == .fromPIN },
+    PlaceKind(
+      .encryptedStore, .shields,
+      advice: .fix(
+        "It is as safe as its key. Check that the key is random for each install, and that only the Keychain holds it.",
         atSignOut: Advice.deleteStore)
     ) { $0.key != nil },
     PlaceKind(
@@ -171,7 +198,13 @@ package struct PlaceKind: Sendable {
       advice: .fix(
         "An unsalted hash can be guessed offline. Check a password or PIN on the server, and identify a user by a "
           + "random id.", atSignOut: Advice.delete)
-    ) { $0.isDigest },
+    ) { $0.isDigest && !$0.isVerifier },
+    PlaceKind(
+      .saltedHash, .shields,
+      advice: .fix(
+        "With its salt beside it, guesses can be tested offline. Check the value on the server, or keep a slow hash of it "
+          + "(PBKDF2, scrypt or Argon2) in the Keychain.", atSignOut: Advice.delete)
+    ) { $0.isVerifier },
     PlaceKind(
       .cookie, column: "Cookies", at: "in the cookie store",
       advice: .fix(

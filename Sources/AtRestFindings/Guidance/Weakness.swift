@@ -108,9 +108,10 @@ package struct Weakness: Sendable {
     byValueWith concerns: [Concern], in container: ContainerSummary.Kind?, backup: BackupExposure, isKey: Bool
   ) -> Set<ID> {
     var tests = Set(concerns.flatMap { PlaceKind[$0]?.tests ?? [] })
+    if concerns.hasSafeKey { return tests.intersection([.signOut]) }
     let isSystemStore = container?.belongsToApp != true && !concerns.having(.systemStore).isEmpty
     if isKey && !concerns.contains(.keychain) { tests.insert(.keys) }
-    guard !concerns.contains(.encryptedStore) || concerns.contains(.keyInFile) else { return tests }
+    if concerns.hasGivenKey { return tests }
     if !isSystemStore && !concerns.contains(.appBundle) { tests.insert(.storage) }
     if concerns.contains(.backedUp) { tests.formUnion([.backups, .backupFlag]) }
     // Paths are excluded by a rule, so an exclusion that is recorded is a flag.

@@ -42,9 +42,7 @@ extension Report {
     /// Such as "The password is in UserDefaults".
     public var title: String { counted.title }
     /// What someone who reads the values can do with them.
-    public var impact: String {
-      worst.concerns.contains(.appBundle) ? "Anyone who downloads the app can use it." : worst.content.impact
-    }
+    public var impact: String { worst.impact }
     public var fix: String { worst.fix }
     public var container: String { worst.container }
     /// The file of its worst finding.

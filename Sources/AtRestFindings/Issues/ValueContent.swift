@@ -84,7 +84,13 @@ package struct ValueContent: Sendable {
       "a", "push token", .other, "It identifies this install, and is of no use without the server's key."),
     Rule.otherToken.id: Self("a", "token that seems harmless", .other, "It seems to sign nobody in."),
     Rule.keyBesideData.id: Self(
-      "an", "encryption key", .credential, "Whoever copies the app's files can decrypt the store with it."),
+      "an", "encryption key", .credential, "Whoever copies the app's files can decrypt the data with it."),
+    Rule.keyInBundle.id: Self(
+      "an", "encryption key", .credential,
+      "Anyone who downloads the app can take it out, and decrypt the files of any user that they get hold of."),
+    Rule.keyFromPIN.id: Self(
+      "a", "key made from the PIN", .credential,
+      "Whoever copies the file can try every PIN offline, and so learns both the data and the PIN."),
     Rule.snapshot.id: Self("a", "snapshot", .other, "It discloses whatever was on the screen."),
     Rule.keychainAlways.id: Self("an", "item", .other, "The phone's passcode does not protect it."),
     Rule.keychainMigrates.id: Self("an", "item", .other, "It also works on a phone that is restored from a backup."),
@@ -96,10 +102,21 @@ package struct ValueContent: Sendable {
 
 extension Finding {
   package var content: ValueContent {
-    let isCode = kind == .pin || rule == "pin"
-    let words = isCode ? (seed ?? trail.last?.at ?? "").identifierWords : []
+    let words = isPIN ? (seed ?? trail.last?.at ?? "").identifierWords : []
     if words.contains(where: ["cvv", "cvc", "cvv2", "cvc2", "csc"].contains) { return .securityCode }
     return seed.map { ValueContent(seed: $0, kind: kind ?? .other) } ?? ValueContent(rule: rule)
+  }
+
+  var isPIN: Bool { kind == .pin || rule == "pin" }
+
+  /// What someone who reads it can do with it.
+  var impact: String {
+    if isProperlyEncrypted { return "None, as long as its key stays secret." }
+    if concerns.contains(.appBundle) && rule != Rule.keyInBundle.id {
+      return "Anyone who downloads the app can use it."
+    }
+    if concerns.contains(.saltedHash) && !isPIN { return "Whoever reads the hash can test guesses against it offline." }
+    return content.impact
   }
 
   /// Whether its rule is about a keychain item or a file, rather than about a value in it.

@@ -47,7 +47,19 @@ extension Finding {
     if [.signedOut, .classNone].contains(where: { concerns.contains($0) && !old.concerns.contains($0) }) {
       return true
     }
-    return old.concerns.having(.shields).contains { !concerns.contains($0) && !mayHaveLacked($0, in: old) }
+    if concerns.hasExposedKey && hadUnexposedKey(in: old) { return true }
+    return old.concerns.having(.shields).contains { !has(orBetters: $0) && !mayHaveLacked($0, in: old) }
+  }
+
+  private func has(orBetters shield: Concern) -> Bool {
+    let better: [Concern: Concern] = [.unsaltedHash: .saltedHash, .keyFromPassword: .keyInKeychain]
+    return concerns.contains { $0 == shield || $0 == better[shield] }
+  }
+
+  /// Release 0.1.0 did not mark a value whose key it had found in a file.
+  private func hadUnexposedKey(in old: Finding) -> Bool {
+    if old.fingerprintVersion == 1 && concerns.contains(.keyInFile) { return false }
+    return old.concerns.hasSafeKey || old.concerns.hasGivenKey
   }
 
   /// Release 0.1.0 took live data that spans values for deleted, so its entry says nothing of how exposed that was.

@@ -35,6 +35,7 @@ extension Finding: Codable {
     value = saved.value
     fileSharing = saved.fileSharing
     thirdParty = saved.thirdParty
+    keyEvidence = saved.keyEvidence
     detail = saved.detail
     baseline = saved.baseline
     accepted = saved.accepted
@@ -58,7 +59,7 @@ extension Finding: Codable {
       causedByTest: causedByTest, readableBy: readableBy, fix: fix, references: references, showCommand: showCommand,
       fingerprintVersion: fingerprintVersion, formerFingerprints: formerFingerprints,
       foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, offsetInValue: offsetInValue,
-      falseAlarm: isFalseAlarm, valueGroups: valueGroups
+      falseAlarm: isFalseAlarm, valueGroups: valueGroups, keyEvidence: keyEvidence
     )
   }
 }

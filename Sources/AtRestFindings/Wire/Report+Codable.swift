@@ -17,6 +17,8 @@ extension Report: Codable {
     seeds = (saved.seeds ?? []).map { SeedSummary($0, findings: counts[$0.name] ?? 0) }
     detectors = saved.detectors
     gaps = saved.gaps?.map(Gap.init) ?? []
+    opaque = saved.opaque?.map(OpaquePlace.init) ?? []
+    listsOpaquePlaces = saved.opaque != nil
     notes = saved.notes ?? []
     warnings = saved.warnings ?? []
     errors = saved.errors ?? []
@@ -58,6 +60,11 @@ extension Report: Codable {
     saved.gaps = gaps.map {
       .init(
         input: $0.input, container: $0.container, path: $0.path, reason: $0.reason, detail: $0.detail, tests: $0.tests)
+    }
+    saved.opaque = opaque.map {
+      .init(
+        input: $0.input, container: $0.container, path: $0.path, location: $0.location, bytes: $0.bytes,
+        values: $0.values, format: $0.format, searchCutShort: $0.isSearchCutShort)
     }
     saved.notes = notes
     saved.warnings = warnings
@@ -116,6 +123,17 @@ extension Gap {
       input: saved.input ?? "", container: saved.container ?? "", path: saved.path ?? ".", reason: saved.reason,
       detail: saved.detail ?? "")
     tests = saved.tests
+  }
+}
+
+extension OpaquePlace {
+  fileprivate init(_ saved: SavedReport.Opaque) {
+    self.init(
+      input: saved.input ?? "", container: saved.container ?? "", path: saved.path ?? ".",
+      location: saved.location ?? "", bytes: saved.bytes ?? 0)
+    values = saved.values ?? 1
+    format = saved.format
+    isSearchCutShort = saved.searchCutShort ?? false
   }
 }
 

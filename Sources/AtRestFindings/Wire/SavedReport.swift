@@ -41,6 +41,17 @@ struct SavedReport: Codable {
     var tests: [String]?
   }
 
+  struct Opaque: Codable {
+    var input: String?
+    var container: String?
+    var path: String?
+    var location: String?
+    var bytes: Int?
+    var values: Int?
+    var format: String?
+    var searchCutShort: Bool?
+  }
+
   struct Test: Codable {
     var title: String?
     var status: String?
@@ -95,6 +106,7 @@ struct SavedReport: Codable {
   var findings: [SavedFinding]
   var omitted: Omission?
   var gaps: [Gap]?
+  var opaque: [Opaque]?
   var notes: [String]?
   var warnings: [String]?
   var errors: [String]?
@@ -177,4 +189,5 @@ struct SavedFinding: Codable {
   var offsetInValue: Int?
   var falseAlarm: Bool?
   var valueGroups: [String: Int]?
+  var keyEvidence: String?
 }
