@@ -8,6 +8,7 @@ from pathlib import Path
 
 from apple import URLCache, archived, binary_plist, running_database, write
 from realm import realm_file
+from rncryptor import encrypted
 from snapshot import snapshot_png
 
 BUNDLE_ID = "com.example.pocketledger"
@@ -23,6 +24,8 @@ SEEDS = {
 }
 # Issued by the server, so only a detector can find it.
 TOKEN = "sample-Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5"
+# A constant of the app, which is in its bundle and nowhere in its container.
+WALLET_PASSWORD = "Lg7$wQ2mZx9pKd4Tr"
 VALUES = {name: value for name, (value, _) in SEEDS.items()}
 
 
@@ -38,6 +41,8 @@ def write_container(root: Path) -> None:
     screen = snapshot_png(["Pocket Ledger", "Signed in as", VALUES["email"]])
     write(root / f"Library/SplashBoard/Snapshots/sceneID_{BUNDLE_ID}-default/screen@2x.png", screen)
     write(root / "Documents/categories.json", json.dumps({"categories": ["Food", "Rent", "Travel"]}).encode())
+    wallet = json.dumps({"currency": "EUR", "words": VALUES["recovery-phrase"]})
+    write(root / "Documents/wallet.dat", encrypted(wallet.encode(), WALLET_PASSWORD))
 
 
 def write_preferences(path: Path) -> None:
