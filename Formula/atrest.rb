@@ -31,6 +31,7 @@ class Atrest < Formula
     (man1/"atrest.1").write Utils.safe_popen_read(bin/"atrest", "generate", "man")
     doc.install "docs"
     (pkgshare/"Samples").install "Samples/backup", "Samples/container", "Samples/seeds.json"
+    (pkgshare/"Samples").install "Samples/PocketLedger.app"
     (pkgshare/"Scripts").install "Scripts/list-container.js"
   end
 
