@@ -1,0 +1,61 @@
+import AtRestKit
+import AtRestSupport
+import TestSupport
+import Testing
+
+@Suite struct OpaquePlaceTests {
+  private func listed(_ files: [String: [UInt8]]) throws -> [String] {
+    try audit(files).opaque.map { "\($0.path) \($0.location) \($0.values) \($0.bytes)" }
+  }
+
+  @Test func listsAFileAValueAndAColumnOnceEach() throws {
+    var random = SeededRandom(seed: 3)
+    let rows = (1...30).map { _ in "INSERT INTO t VALUES (\(random.bytes(50).sqlLiteral));" }
+    let files = [
+      "a.bin": random.bytes(700),
+      "b.json": #"{"state": {"profile": "\#(random.bytes(100).base64)"}}"#.bytes.gzipped,
+      "c.db": try SQLiteBuilder("CREATE TABLE t(body);" + rows.joined()).database,
+      "d.plist": (["encryptedPIN": .data(random.bytes(16))] as PlistValue).binary,
+    ]
+    #expect(
+      try listed(files) == [
+        "a.bin  1 700", "b.json gzip › state › profile › base64 1 100", "c.db t.body (row 1) 30 1500",
+        "d.plist encryptedPIN 1 16",
+      ])
+  }
+
+  @Test func digestsIDsTokensPicturesAndCompressedDataAreNotOpaque() throws {
+    var random = SeededRandom(seed: 3)
+    let values: PlistValue = [
+      "a": .data(random.bytes(16)), "b": .string(random.bytes(20).hex), "c": .string(random.bytes(32).base64),
+      "d": .data(random.bytes(64)), "sha384": .data(random.bytes(48)), "signature": .data(random.bytes(256)),
+      "e": .string("7B1E0C52-93AF-4D16-8E55-0F3C6A9D21B4"), "f": .string(random.word(80)),
+      "encryptionKey": .data(random.bytes(32)), "g": .data([0xFF, 0xD8, 0xFF, 0xE0] + random.bytes(900)),
+      "h": .data(random.word(3000).bytes.gzipped), "i": .data(random.word(3000).bytes.deflated(.raw)),
+      "j": .string("https://example.com/a?x=\(random.bytes(60).base64)"),
+      "k": .string("com/example/ledger/accounts/AccountDetailsViewControllerState/V2"),
+      "l": .data([0x30, 0x82, 0x01, 0x2C] + random.bytes(300)),
+    ]
+    #expect(try listed(["p.plist": values.binary]) == [])
+  }
+
+  @Test func theyFailNoRun() throws {
+    var random = SeededRandom(seed: 3)
+    let report = try audit(["a.bin": random.bytes(700)])
+    #expect(report.findings == [] && report.gaps == [] && report.opaque.map(\.isSearchCutShort) == [false])
+  }
+
+  @Test func aHeaderNamesItsFormat() throws {
+    var sealer = Sealer()
+    let files = ["a": sealer.rnCryptor([1], password: "x"), "b": sealer.cryptoJS([1], password: "x").base64.bytes]
+    #expect(try audit(files).opaque.map(\.format) == ["RNCryptor", "OpenSSL"])
+  }
+
+  @Test func countsThePlacesThatAreTooManyToTellApart() throws {
+    var random = SeededRandom(seed: 3)
+    let entries = (1...1010).map { #""n\#($0)": "\#(random.bytes(47).base64)""# }
+    let opaque = try audit(["a.json": "{\(entries.joined(separator: ","))}".bytes]).opaque
+    #expect(opaque.count == 1000 && opaque.reduce(0) { $0 + $1.values } == 1010)
+    #expect(opaque.filter { $0.values > 1 }.map(\.isSearchCutShort) == [true])
+  }
+}
