@@ -85,6 +85,7 @@ if Context.environment["ATREST_FUZZ"] != nil {
     .executableTarget(
       name: "Fuzzer",
       dependencies: reading + families + [
-        "AtRestCodecs", "AtRestFormats", "AtRestInput", "AtRestKit", "AtRestMatching", "AtRestSources", "TestSupport",
+        "AtRestCiphers", "AtRestCodecs", "AtRestFormats", "AtRestInput", "AtRestKit", "AtRestMatching", "AtRestSources",
+        "TestSupport",
       ], path: "Tests/Fuzzer"))
 }

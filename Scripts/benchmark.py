@@ -16,6 +16,7 @@ import random
 import shutil
 import sqlite3
 import statistics
+import struct
 import subprocess
 import time
 import zipfile
@@ -59,7 +60,7 @@ def write_container(root: Path, size: int) -> None:
     for unit in range(size // (10 * MEGABYTE)):
         write_database(caches / f"{unit}.sqlite", 3 * MEGABYTE)
         for number in range(50):
-            (caches / f"{unit}-{number}.heic").write_bytes(RANDOM.randbytes(100_000))
+            (caches / f"{unit}-{number}.heic").write_bytes(b"\0\0\0\x18ftypheic" + RANDOM.randbytes(100_000))
             (caches / f"{unit}-{number}.json").write_text(json.dumps([record() for _ in range(120)]))
             feed = [record() for _ in range(50)]
             (caches / f"{unit}-{number}.plist").write_bytes(plistlib.dumps(feed, fmt=plistlib.FMT_BINARY))
@@ -92,6 +93,34 @@ def write_backup(root: Path) -> None:
             (root / name[:2]).mkdir(exist_ok=True)
             (root / name[:2] / name).write_bytes(PLANTED)
             manifest.execute("INSERT INTO Files VALUES (?, ?, ?, 1, NULL)", [name, domain, path])
+
+
+def write_shut_container(root: Path) -> None:
+    """100 values that no key opens, in the shapes of GCM, CBC, CryptoJS and RNCryptor."""
+    shapes = [(b"", 77), (b"", 96), (b"Salted__", 72), (b"\3\1", 112)]
+    values = {f"v{n}": shapes[n % 4][0] + RANDOM.randbytes(shapes[n % 4][1]) for n in range(100)}
+    (root / "Library/Preferences").mkdir(parents=True)
+    (root / "Library/Preferences/com.example.app.plist").write_bytes(plistlib.dumps({**values, "planted": PLANTED}))
+
+
+def write_bundle(app: Path) -> None:
+    """100 MB: 60 of code, 15 of literals and 25 of constants that all look like keys."""
+    names = (f"{RANDOM.choice(WORDS)}{RANDOM.choice(WORDS).title()} {RANDOM.choice(PHRASES)[:30]}" for _ in range(370_000))
+    sections = {
+        b"__text": RANDOM.randbytes(60 * MEGABYTE),
+        b"__cstring": "\0".join(names).encode().ljust(15 * MEGABYTE, b"\0")[: 15 * MEGABYTE],
+        b"__const": RANDOM.randbytes(25 * MEGABYTE),
+    }
+    offset, table = 4096, b""
+    for name, content in sections.items():
+        flags = {b"__text": 0x80000400, b"__cstring": 2}.get(name, 0)
+        table += struct.pack("<16s16sQQI12xI12x", name, b"__TEXT", offset, len(content), offset, flags)
+        offset += len(content)
+    segment = struct.pack("<II16s8xQ8xQ8xI4x", 0x19, 72 + len(table), b"__TEXT", offset, offset, len(sections)) + table
+    header = struct.pack("<II4xIII8x", 0xFEEDFACF, 0x0100000C, 2, 1, len(segment)) + segment
+    app.mkdir()
+    (app / "App").write_bytes(header.ljust(4096, b"\0") + b"".join(sections.values()))
+    (app / "Info.plist").write_bytes(plistlib.dumps({"CFBundleIdentifier": "com.example.app"}))
 
 
 class Benchmark:
@@ -128,7 +157,7 @@ class Benchmark:
         command = [self.atrest, "scan", str(path), f"--seed=password={SEED}", "--format=json", *options]
         seconds, output = self.measure(label, command, runs or self.runs)
         report = json.loads(output)
-        if report["gaps"] or not report["seeds"][0]["findings"]:
+        if any(gap["reason"] != "encrypted" for gap in report["gaps"]) or not report["seeds"][0]["findings"]:
             raise SystemExit(f"{label}: the seed was missed, or there are gaps")
         return seconds
 
@@ -159,6 +188,11 @@ class Benchmark:
             self.measure(f"atrest grep {label}", [self.atrest, "grep", *options, str(folder)], self.runs)
             self.measure(f"grep -RnE {label}", ["grep", "-RnE", *options, str(folder)], self.runs)
 
+    def keys(self) -> None:
+        folder = self.made("shut", write_shut_container)
+        self.scan("100 opaque places", folder)
+        self.scan("the same with a bundle of 100 MB", folder, f"--evidence={self.made('App.app', write_bundle)}")
+
     def backup(self) -> None:
         self.scan("one app of a backup of 100,000 files", self.made("backup", write_backup), "--app=com.maker7.app")
 
@@ -168,7 +202,7 @@ class Benchmark:
 
 
 def main() -> None:
-    groups = ["sizes", "cores", "grep", "backup", "huge"]
+    groups = ["sizes", "cores", "grep", "keys", "backup", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("atrest", help="a release build")
     parser.add_argument("--only", action="append", choices=groups, help="run this group alone; can be repeated")

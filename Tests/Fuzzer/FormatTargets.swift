@@ -1,3 +1,4 @@
+import AtRestCiphers
 import AtRestCodecs
 import AtRestMatching
 import AtRestSupport
@@ -40,6 +41,24 @@ private struct Search {
         let key = StoreKey.raw((1...length).map(UInt8.init(truncatingIfNeeded:)))
         if lock.opens(key) { _ = scanner.scan(store, keys: StoreKeys(store: key)) }
       }
+    }
+  }
+
+  /// Takes the input for a ciphertext, and for a plaintext, since a mutation would not get past a tag.
+  func open(_ input: [UInt8]) {
+    let key = [UInt8](1...32)
+    let plaintext = Plaintext(seeds: ["secret".bytes])
+    var keys = StoreKeys()
+    keys.values = [(0, Passphrase(key, plaintext: plaintext))]
+    if let raw = RawKey(key, plaintext: plaintext) { keys.values.append((1, raw)) }
+    for bytes in [input, Sealer().cbc(input, key: key), Sealer().ecb(input, key: key)] {
+      let store = FileSet([Entry(path: "file", bytes: bytes)]).stores()[0]
+      let places = scanner.scan(store).summary.opaque.places
+      key.withBytes { key in
+        _ = AESSieve(places, plaintext: plaintext, ivs: IVCandidates()).places(for: key)
+        _ = ChaChaSieve(places).places(for: key)
+      }
+      _ = scanner.scan(store, keys: keys)
     }
   }
 
@@ -99,6 +118,7 @@ extension FuzzTarget {
       reader("webkit-cache", "WebKit network cache record", "WebKit Cache Storage record"),
       reader("private-key", "private key or PKCS#12"),
       FuzzTarget("undecoded", corpus: UndecodedFormat.all.map(\.name)) { signatures.scan(FuzzCorpus.files(in: $0)) },
+      FuzzTarget("ciphertext", corpus: ["ciphertext"]) { signatures.open(FuzzCorpus.files(in: $0)[0].bytes) },
       value("couchbase", readCouchbase),
       value("indexeddb", readIndexedDB),
       value("full-text", readFullTextLeaf),

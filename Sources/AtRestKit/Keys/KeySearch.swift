@@ -75,7 +75,7 @@ final class KeySearch {
     // A quarter of a second is too much to spend on a value that nothing points to.
     let tests = KeyTest.allCases.filter { list != .others || $0 != .storePassphrase }
     let proof = list == .given ? Self.proofOfGivenKey : Plaintext.proofOfKey
-    var trials = KeyTrials(of: candidates, on: shut, in: locks, tests: tests)
+    var trials = KeyTrials(of: candidates, on: shut, in: locks, tests: tests, effort: audit.limits.keyEffort)
     while !audit.cancellation.isCancelled,
       let (hits, count) = trials.advance(within: &allowance, prover: prover, proof: proof, on: workers)
     {

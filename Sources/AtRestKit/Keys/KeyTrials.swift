@@ -19,6 +19,8 @@ struct KeyTrials {
     let test: KeyTest
     let kind: Allowance.Kind
     var locks: [Int]
+    /// Where it stops among the candidates.
+    let end: Int
     /// The first candidate that is still to be tried.
     var next = 0
     var spent = 0
@@ -35,6 +37,7 @@ struct KeyTrials {
   /// Fixed, so that the result does not depend on the number of threads.
   private static let jobsAtOnce = 4
   private static let sizeOfJob = 10_000_000
+  private static let mostTriedThoroughly = 500
   /// Of padding, decoding and hashing a value.
   private static let costOfForms = 900
 
@@ -43,16 +46,18 @@ struct KeyTrials {
   private var trials: [Trial] = []
 
   /// `shut` are indices of `locks`.
-  init(of candidates: [KeyCandidate], on shut: [Int], in locks: [Lock], tests: [KeyTest]) {
+  init(of candidates: [KeyCandidate], on shut: [Int], in locks: [Lock], tests: [KeyTest], effort: Int) {
     self.locks = locks
     self.candidates = candidates
     let ordered = shut.sorted { (locks[$0].precedence, $0) < (locks[$1].precedence, $1) }
     for test in tests where !candidates.isEmpty {
+      let end = test == .thorough ? min(candidates.count, Self.mostTriedThoroughly * effort) : candidates.count
       for isDoubtful in [false, true] {
         var rest = ordered.filter { locks[$0].isDoubtful == isDoubtful && test.cost(of: locks[$0]) != nil }[...]
         while !rest.isEmpty {
           let group = Array(rest.prefix(max(test.sizeOfFirstTrial, rest.startIndex)))
-          trials.append(Trial(test: test, kind: .init(isSlow: test.isSlow, isDoubtful: isDoubtful), locks: group))
+          let kind = Allowance.Kind(isSlow: test.isSlow, isDoubtful: isDoubtful)
+          trials.append(Trial(test: test, kind: kind, locks: group, end: end))
           rest.removeFirst(group.count)
         }
       }
@@ -100,7 +105,7 @@ struct KeyTrials {
       allowance.spend(cost, on: trial.kind)
       trials[index].next = end
       trials[index].spent += cost * trial.parts
-      if end == candidates.count { trials.remove(at: index) }
+      if end == trial.end { trials.remove(at: index) }
       return Job(test: trial.test, locks: trial.locks, candidates: trial.next..<end)
     }
   }
@@ -114,7 +119,7 @@ struct KeyTrials {
     let forms = KeyForms(lengths: trial.test.keyLengths(of: own))
     var end = trial.next
     var cost = 0
-    while end < candidates.count && cost < Self.sizeOfJob {
+    while end < trial.end && cost < Self.sizeOfJob {
       let isValue = candidates[end].shape == .value
       if trial.test.takesPassphrase {
         cost += isValue ? costOfKey : 0

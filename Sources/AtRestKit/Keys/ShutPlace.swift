@@ -15,8 +15,14 @@ struct ShutPlace: Sendable {
     }
     // A seed's digest or a seed itself can look random too.
     let explained = Set(result.hits.sightings.filter { $0.seedIndex != nil && !$0.isWeak }.map(\.placeInStore))
-    return result.summary.opaque.places.filter { place in
-      place.likelihood == .likely && (place.count > 1 || !explained.contains(place.trail.place))
+    let likely = result.summary.opaque.places.filter { $0.likelihood == .likely }
+    let livePlaces = Set(likely.filter { !$0.isDeleted }.map(\.trail.place))
+    return likely.filter { values in
+      let place = values.trail.place
+      // Among many ciphertexts, a few pass for records with random fields. Remnants have lost their column.
+      let isPartOfAnother = place.indices.contains { livePlaces.contains(Array(place.prefix($0))) }
+      let isRemnant = values.isDeleted && !livePlaces.isEmpty
+      return !isPartOfAnother && !isRemnant && (values.count > 1 || !explained.contains(place))
     }.map { place in
       ShutPlace(
         trail: place.trail, bytes: place.bytes, values: place.count, format: place.header?.name.description,

@@ -59,6 +59,7 @@ package struct OpaqueSurvey: Sendable {
     place.index = place.index ?? addPlace(header: header, likelihood: likelihood, at: cursor)
     guard let index = place.index else { return }
     places[index].likelihood = likelihood
+    if !cursor.isDeleted { places[index].isDeleted = false }
     places[index].add(start, size: size)
   }
 

@@ -32,6 +32,8 @@ package struct OpaqueValues: Sendable {
   package var trail: [OwnedStep]
   package let header: CipherHeader?
   package var likelihood: Likelihood
+  /// Whether none of its values is live.
+  package internal(set) var isDeleted = true
   /// The longest first.
   package private(set) var samples: [Sample] = []
   package private(set) var count = 0
@@ -56,6 +58,7 @@ package struct OpaqueValues: Sendable {
     count += other.count
     bytes += other.bytes
     likelihood = max(likelihood, other.likelihood)
+    isDeleted = isDeleted && other.isDeleted
     standsForMore = standsForMore || other.standsForMore
     for sample in other.samples { keep(sample) }
   }
