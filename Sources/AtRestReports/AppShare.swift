@@ -11,7 +11,7 @@ struct AppShare {
 
   /// Nil for what is outside the apps.
   let main: ContainerSummary?
-  /// With its own containers, findings and gaps only, so that no other app's evidence passes its tests.
+  /// With its own containers, findings, gaps and opaque places only, so that no other app's evidence passes its tests.
   let report: Report
   /// Those of the whole report, so that their ids are the JSON's. Worst first.
   let issues: [Report.Issue]
@@ -51,7 +51,10 @@ extension Report {
 
     let owners = owners(among: mains)
     func owner(_ finding: Finding) -> Int? {
-      owners[.init(input: finding.input, id: finding.container, root: finding.containerRoot)]
+      let listed = owners[.init(input: finding.input, id: finding.container, root: finding.containerRoot)]
+      // A bundle that is only evidence is in no list, but has the app's id.
+      guard listed == nil, finding.rule == Rule.keyInBundle.id else { return listed }
+      return mains.firstIndex { $0.id == finding.container }
     }
     let containersByApp = Dictionary(grouping: containers) { owners[.init(input: $0.input, id: $0.id, root: $0.root)] }
     let findingsByApp = Dictionary(grouping: findings, by: owner)
@@ -59,6 +62,7 @@ extension Report {
     let openByApp = Dictionary(grouping: open) { owner($0.worst) }
     let acceptedByApp = Dictionary(grouping: accepted) { owner($0.worst) }
     let gapsByContainer = Dictionary(grouping: gaps) { AppShare.Key(input: $0.input, id: $0.container) }
+    let opaqueByApp = Dictionary(grouping: opaque) { owners[.init(input: $0.input, id: $0.container)] }
     let exclusionsByContainer = Dictionary(grouping: exclusions, by: \.container)
     let common = gapsOfAnyApp(owners: owners)
     let commonByInput = Dictionary(grouping: common, by: \.input)
@@ -73,6 +77,7 @@ extension Report {
       own.gaps =
         own.containers.flatMap { gapsByContainer[.init(input: $0.input, id: $0.id)] ?? [] }
         + own.containers.map(\.input).withoutRepeats.flatMap { commonByInput[$0] ?? [] } + ofCaptures
+      own.opaque = opaqueByApp[index] ?? []
       own.exclusions = own.containers.flatMap { exclusionsByContainer[$0.id] ?? [] }
       own.changes = []
       own.deletedFiles = []

@@ -7,7 +7,10 @@ extension Finding {
   /// The seed's name, or the rule where there is no seed.
   var subject: String { seed ?? rule }
 
-  var heading: String { seed.map { "\($0) is \(state == .deleted ? "recoverable" : "stored")" } ?? title }
+  var heading: String {
+    if isProperlyEncrypted { return "\(seed ?? content.name) is properly encrypted" }
+    return seed.map { "\($0) is \(state == .deleted ? "recoverable" : "stored")" } ?? title
+  }
 
   var sentence: String { "\(heading): \(path)\(location.isEmpty ? "" : " › \(location)")." }
 
@@ -43,6 +46,11 @@ extension Finding {
   }
 }
 
+extension Report.Issue {
+  /// Whether it only records that the app encrypts these values as it should.
+  var isDoneRight: Bool { severity == .info && findings.allSatisfy(\.isProperlyEncrypted) }
+}
+
 extension Report {
   static let editionNote = "MASWE numbers are those of MASWE 1.0."
 
@@ -71,8 +79,11 @@ extension Report {
     }
   }
 
+  /// "2 places not opened". Nil if there are none.
+  var unopenedCount: String? { opaque.isEmpty ? nil : "\(opaque.count.counting("place")) not opened" }
+
   /// Everything that qualifies the result, in sections. `limit` caps the gaps of each reason, and the changed files.
-  func caveats(limit: Int) -> [(title: String, items: [String])] {
+  func caveats(gaps: [Gap], limit: Int) -> [(title: String, items: [String])] {
     func capped(_ items: [String], _ noun: String) -> [String] {
       items.prefix(limit)
         + (items.count > limit

@@ -1,8 +1,8 @@
 import AtRestFindings
 import AtRestModel
 
-/// JUnit XML: a test for each finding, each gap, and each seed that was not found. It fails exactly when the run does,
-/// and skips what is not proved.
+/// JUnit XML: a test for each finding, gap and unopened place, and each seed that was not found. It fails exactly when
+/// the run does, and skips what is not proved.
 struct JUnitReport {
   private struct Case {
     enum Outcome: String {
@@ -33,7 +33,13 @@ struct JUnitReport {
         message: "\(finding.severity.rawValue): \(finding.sentence)",
         lines: finding.facts.map { "\($0.label): \($0.text)" })
     }
-    let gaps = report.gaps.map { gap in
+    let unopened = Unopened(report)
+    let shut = unopened.places.map { place in
+      Case(
+        group: place.opaque.container, name: "\(place.opaque.path)\(place.within) is opened", outcome: .skipped,
+        message: "not opened: \(place.remark)")
+    }
+    let gaps = unopened.otherGaps.map { gap in
       Case(
         group: gap.container, name: "\(gap.path) is searched in full",
         outcome: gap.reason.failsRun && !options.allowsGaps ? .error : .skipped,
@@ -54,7 +60,7 @@ struct JUnitReport {
     let audit = Case(
       group: "audit", name: "the audit is done as asked", outcome: report.errors.isEmpty ? nil : .error,
       message: report.errors.first ?? "", lines: report.errors)
-    cases = findings + gaps + seeds + exclusions + (omitted ?? []) + [audit]
+    cases = findings + gaps + shut + seeds + exclusions + (omitted ?? []) + [audit]
   }
 
   var text: String {

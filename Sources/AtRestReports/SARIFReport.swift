@@ -22,11 +22,13 @@ struct SARIFReport {
       finding.accepted.map { "\(finding.isFalseAlarm ? "False alarm" : "Accepted"): \(finding.sentence) \($0)" }
     }
     let omitted = report.omitted?.summary.map { ["Left out: \($0)"] } ?? []
+    let unopened = Unopened(report)
+    let gaps = unopened.otherGaps.map {
+      "Not searched: \($0.container): \($0.path) (\($0.reason.rawValue)): \($0.detail)"
+    }
+    let shut = unopened.places.map { "Not opened: \($0.opaque.container): \($0.opaque.path)\($0.within) \($0.remark)" }
     let notifications =
-      report.errors.map { notification("error", $0) }
-      + report.gaps.map {
-        notification("warning", "Not searched: \($0.container): \($0.path) (\($0.reason.rawValue)): \($0.detail)")
-      }
+      report.errors.map { notification("error", $0) } + (gaps + shut).map { notification("warning", $0) }
       + (report.warnings + report.notes + report.exclusionSummaries + omitted + accepted).map {
         notification("note", $0)
       }

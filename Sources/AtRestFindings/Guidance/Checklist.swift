@@ -42,7 +42,7 @@ extension Report {
     let sought = seeds.filter { !$0.expected }
     guard !sought.allSatisfy(\.isBuiltIn) else { return (.notAssessed, "Give the values that you typed (--seeds).") }
     if let doubt = doubt(about: weakness.id, seeds: sought) { return (.notAssessed, doubt) }
-    return (.pass, "Nothing was found.")
+    return (.pass, doubtAboutOpaquePlaces ?? "Nothing was found.")
   }
 
   func has(_ proof: Weakness.Proof) -> Bool {

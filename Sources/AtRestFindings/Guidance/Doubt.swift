@@ -20,10 +20,18 @@ extension Report {
   /// Why a seed that was not found may be stored all the same. Nil if it is proved absent.
   package func doubt(aboutAbsenceOf seed: SeedSummary) -> String? {
     if let doubt = doubt(about: .storage, seeds: [seed]) { return doubt }
-    guard !has(.ofEveryApp([.wholeContainer])) else { return nil }
+    guard !has(.ofEveryApp([.wholeContainer])) else { return doubtAboutOpaquePlaces }
     return containers.contains { $0.kind == .app }
       ? "Nothing was found, but a backup lacks the caches, tmp and what the app excluded."
       : "Nothing was found, but no app's whole container was scanned."
+  }
+
+  /// It holds back no test, since encrypting is what the tests ask for, but a pass must not be read without it.
+  var doubtAboutOpaquePlaces: String? {
+    guard !opaque.isEmpty else { return nil }
+    let places =
+      opaque.count == 1 ? "1 place that looks encrypted was" : "\(opaque.count) places that look encrypted were"
+    return "Nothing was found, but \(places) not opened."
   }
 
   /// Why finding none of the seeds does not pass a test. Nil if it does.

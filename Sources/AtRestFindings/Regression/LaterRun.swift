@@ -13,9 +13,13 @@ struct LaterRun {
   private let damagedInputs: Set<String>
   /// The seed, container and path of each weak match that is listed.
   private let weakPlaces: Set<[String?]>
+  private let unopened: UnopenedPlaces
+  private let keyed: KeyedData
 
   init(_ report: Report, after old: Report) {
     self.report = report
+    unopened = UnopenedPlaces(report, after: old)
+    keyed = KeyedData(old)
     earlier = Dictionary(grouping: old.containers, by: ContainerKey.init)
     damagedInputs = Set(report.gaps.filter { $0.tests == nil && $0.reason.failsRun }.map(\.input))
     weakPlaces = Set(
@@ -64,7 +68,10 @@ struct LaterRun {
     guard report.seeds.allSatisfy({ !$0.expected || $0.findings > 0 }), searchedForSubject(of: finding) else {
       return false
     }
+    guard report.listsOpaquePlaces || !finding.tookKeySearch else { return false }
     if finding.concerns.contains(.keychain) { return lookedInKeychain(for: finding) }
+    if finding.rule == Rule.keyInBundle.id { return lookedAtData(openedBy: finding) }
+    if finding.rule == Rule.keyBesideData.id && !lookedAtData(openedBy: finding) { return false }
     let key = ContainerKey(finding)
     let kinds = finding.containerKind.map { [$0] } ?? earlier[key]?.map(\.kind) ?? []
     let containers = counterparts[key]?.filter { kinds.contains($0.kind) } ?? []
@@ -72,6 +79,7 @@ struct LaterRun {
   }
 
   private func searchedForSubject(of finding: Finding) -> Bool {
+    if finding.rule == Rule.keyFromPIN.id { return report.seeds.contains { $0.kind == .pin } }
     guard let name = finding.seed else {
       return Rule.builtIn.contains { $0.id == finding.rule } || report.detectors?.contains(finding.rule) ?? true
     }
@@ -81,12 +89,34 @@ struct LaterRun {
   }
 
   private func looked(in container: ContainerSummary, for finding: Finding) -> Bool {
-    guard !damagedInputs.contains(container.input),
-      needs(finding, in: container).allSatisfy(container.coverage.contains)
+    needs(finding, in: container).allSatisfy(container.coverage.contains)
+      && ([finding.path] + finding.otherPaths).allSatisfy { looked(at: $0, finding.location, in: container) }
+  }
+
+  private func looked(at path: String, _ location: String?, in container: ContainerSummary) -> Bool {
+    guard !damagedInputs.contains(container.input), !unopened.mayHide(path: path, location: location, in: container)
     else { return false }
     let blind = (unsearched[[container.input, container.id]] ?? []) + (unsearched[["", container.id]] ?? [])
-    return ([finding.path] + finding.otherPaths).map(Self.parts).allSatisfy { path in
-      !blind.contains { path.starts(with: $0) || $0.starts(with: path) }
+    let path = Self.parts(of: path)
+    return !blind.contains { path.starts(with: $0) || $0.starts(with: path) }
+  }
+
+  /// A key is known only by the data that it opens. So that data must be gone or have opened, in a run that could have
+  /// tried the key.
+  private func lookedAtData(openedBy key: Finding) -> Bool {
+    let holders = keyed.containers(ofAppWith: key)
+    let places = keyed.places(openedBy: key)
+    let later = holders.flatMap { counterparts[ContainerKey($0)] ?? [] }
+    let hadBundle = later.contains { $0.coverage.contains(.bundle) || $0.kind == .bundle }
+    guard !holders.isEmpty, hadBundle || key.rule != Rule.keyInBundle.id else { return false }
+    return holders.allSatisfy { holder in
+      let needs = [.detectors, .wholeContainer].filter(holder.coverage.contains)
+      let containers = counterparts[ContainerKey(holder)]?.filter { $0.kind == holder.kind } ?? []
+      return !containers.isEmpty
+        && containers.allSatisfy { container in
+          needs.allSatisfy(container.coverage.contains)
+            && places.allSatisfy { looked(at: $0.path, $0.location, in: container) }
+        }
     }
   }
 
@@ -116,11 +146,21 @@ struct LaterRun {
       // An item that was in a backup may since have become one of those that its password does not open.
       let wouldShow = isWhole && (keychain.coverage.contains(.keychain) || finding.backup.basis == .recorded)
       let isSameTest = finding.rule != Rule.keychainLeftBehind.id || keychain.coverage.contains(.signedOut)
-      return wouldShow && isSameTest && needs.allSatisfy(keychain.coverage.contains)
+      let isShut = unopened.mayHide(path: finding.path, location: finding.location, in: keychain)
+      return wouldShow && isSameTest && !isShut && needs.allSatisfy(keychain.coverage.contains)
     }
   }
 
   private static func parts(of path: String) -> [Substring] {
     path.withoutVolatileParts.split(separator: "/").filter { $0 != "." }
+  }
+}
+
+extension Finding {
+  /// Whether release 0.1.0 might have passed over it.
+  fileprivate var tookKeySearch: Bool {
+    let isAboutKey = [Rule.keyBesideData, .keyInBundle, .keyFromPIN].contains { $0.id == rule }
+    return fingerprintVersion > 1
+      && (isAboutKey || concerns.contains(.encryptedStore) || concerns.contains(.saltedHash))
   }
 }

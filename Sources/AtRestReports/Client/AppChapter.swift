@@ -63,7 +63,8 @@ struct AppChapter {
       .group(.cover, [.heading(level: 2, "\(name)", anchor: anchor), .facts(identity + [("From", "\(inputs)")])])
     ]
     if writeUps.isEmpty {
-      blocks.append(.paragraph("No open issue \(share.report.omitted?.summary == nil ? "was found" : "is listed")."))
+      let outcome = share.report.omitted?.summary == nil ? "was found" : "is listed"
+      blocks.append(.paragraph("No open issue \(outcome)\(share.report.unopenedCount.map { ", with \($0)" } ?? "")."))
     } else if isBrief {
       blocks += text.overview(of: writeUps, isLinked: false)
       blocks.append(.paragraph("\(faint: "The JSON report has the impact, the places and the fix of each.")"))
@@ -71,16 +72,17 @@ struct AppChapter {
       blocks += (writeUps.count > 1 ? overview : []) + issues
     }
     blocks += rest(level: 3)
-    blocks += share.main == nil ? [] : ChecklistText(self).short
+    blocks += share.main == nil ? [] : ChecklistText(self).short(remarkingOnPasses: share.report.unopenedCount)
     return .group(.app, blocks)
   }
 
   private var issues: [Block] { writeUps.map { text.full($0, level: 3) } }
 
   private func rest(level: Int) -> [Block] {
-    let observations = text.observations(share.observations)
+    let observations = text.observations(share.observations.filter { !$0.isDoneRight })
     let grid = isBrief ? [] : ValueGrid(share, writeUps: writeUps).blocks
     return Block.section("Observations", level: level, observations)
+      + Block.section("Done right", level: level, text.observations(share.observations.filter(\.isDoneRight)))
       + Block.section("Accepted risks", level: level, text.acceptedRisks(share.accepted))
       + Block.section("Where each value is", level: level, grid)
   }

@@ -25,10 +25,11 @@ struct ChecklistText {
   }
 
   /// For a batch, in which `key` gives each test's references once.
-  var short: [Block] {
+  func short(remarkingOnPasses remark: String?) -> [Block] {
     let facts: [(label: String, text: Phrase)] = Self.results.compactMap { status, label, _ in
       let topics = items.filter { $0.status == status }.map(\.topic)
-      return topics.isEmpty ? nil : (label, "\(topics.joined(separator: ", ").capitalizedFirst).")
+      let shut = status == .pass ? remark.map { " (\($0))" } : nil
+      return topics.isEmpty ? nil : (label, "\(topics.joined(separator: ", ").capitalizedFirst)\(shut ?? "").")
     }
     return Block.section("Checklist", level: 3, [.facts(facts)])
   }

@@ -54,8 +54,9 @@ struct ClientReport {
   private var quietApps: [Block] {
     quiet.grouped { $0.share.checklist.map(\.status) }.map { alike in
       let heading: Block = .heading(level: 2, "\(alike.count.counting("app")) in which nothing was found")
-      let list: Block = .paragraph("\(faint: alike.map(\.name).listed())")
-      return .group(.app, [.group(.cover, [heading]), list] + ChecklistText(alike[0]).short)
+      let names = alike.map { chapter in chapter.name + (chapter.share.report.unopenedCount.map { " (\($0))" } ?? "") }
+      let list: Block = .paragraph("\(faint: names.listed())")
+      return .group(.app, [.group(.cover, [heading]), list] + ChecklistText(alike[0]).short(remarkingOnPasses: nil))
     }
   }
 
@@ -68,7 +69,8 @@ struct ClientReport {
       let statuses = chapter.share.checklist.map(\.status)
       let (failed, passed) = (statuses.count { $0 == .fail }, statuses.count { $0 == .pass })
       let tally = failed + passed == 0 ? "Not assessed" : "\(failed) failed, \(passed) passed"
-      let tests = chapter.share.main == nil ? "" : tally
+      let shut = chapter.share.report.unopenedCount.map { ", \($0)" } ?? ""
+      let tests = chapter.share.main == nil ? "" : tally + shut
       return ["\(name)\(faint: chapter.share.version.map { " " + $0 } ?? "")"] + counts + ["\(tests)"]
     }
     let header = ["App"] + Severity.ofIssues.map(\.rawValue.capitalizedFirst) + ["Storage tests"]

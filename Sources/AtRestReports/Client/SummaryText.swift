@@ -60,6 +60,10 @@ struct SummaryText {
     let found = seeds.count { $0.findings > 0 }
     let start = "Of \(seeds.count.counting("test value")),"
     guard found > 0 else { return "\(start) none was found." }
+    let sought = Set(seeds.map(\.name))
+    if report.allFindings.allSatisfy({ !$0.hasSeed(in: sought) || $0.isProperlyEncrypted }) {
+      return "\(start) \(found.grouped) turned up, but only in data that is properly encrypted."
+    }
     return "\(start) \(found.grouped) turned up, but in no place that is listed as an open issue."
   }
 
@@ -71,8 +75,13 @@ struct SummaryText {
     let number = { (count: Int) in count == 0 ? "none" : count.grouped }
     let tests = "\(statuses.count.grouped) storage tests" + (apps.count > 1 ? " across the apps" : "")
     let outcome = "\(number(failed)) failed, \(number(passed)) passed and \(number(open)) could not be settled"
-    if !report.errors.isEmpty { return "Of \(tests), \(outcome), and the assessment is incomplete." }
+    if !report.errors.isEmpty { return "Of \(tests), \(outcome), and the assessment is incomplete\(shut)." }
     let isPartial = !report.gaps.isEmpty || !report.exclusions.isEmpty
-    return "Of \(tests), \(outcome) from this material\(isPartial ? ", not all of which was searched" : "")."
+    return "Of \(tests), \(outcome) from this material\(isPartial ? ", not all of which was searched" : "")\(shut)."
+  }
+
+  private var shut: String {
+    let places = report.opaque.count.counting("place that looks encrypted was", "places that look encrypted were")
+    return report.opaque.isEmpty ? "" : "; \(places) not opened"
   }
 }

@@ -43,6 +43,9 @@ struct ValueGrid {
     guard let worst = open.max(by: { $0.severity < $1.severity }) else {
       return "\(faint: findings.isEmpty ? "–" : "accepted")"
     }
+    if worst.severity == .info && open.allSatisfy(\.isProperlyEncrypted) {
+      return Phrase(.badge("Encrypted", tone: "pass"))
+    }
     let badge: Phrase = "\(worst.severity)"
     let link = anchors[worst.fingerprint].map { Phrase(.link(badge, anchor: $0)) } ?? badge
     return "\(link)\(faint: open.count > 1 ? " ×\(open.count.grouped)" : "")"

@@ -11,6 +11,7 @@ struct TextReport {
   private let options: RenderOptions
   private let layout: TextLayout
   private let main: String?
+  private let unopened: Unopened
   /// Of the containers that are there more than once.
   private let repeatedIDs: Set<String>
 
@@ -19,6 +20,7 @@ struct TextReport {
     self.options = options
     layout = TextLayout(options)
     main = report.mainContainer?.id
+    unopened = Unopened(report)
     repeatedIDs = Set(
       report.containers.filter(\.kind.belongsToApp).grouped(by: \.id).filter { $0.count > 1 }.map { $0[0].id })
   }
@@ -27,12 +29,13 @@ struct TextReport {
     let all = report.issues
     let open = all.keeping(.open)
     let serious = open.filter { $0.severity > .info }
-    let minor = open.filter { $0.severity == .info }
+    let minor = open.filter { $0.severity == .info && !$0.isDoneRight }
+    let right = open.filter(\.isDoneRight)
     let known = serious.filter { $0.findings.allSatisfy { $0.baseline == .unchanged } }
     let current = serious.filter { $0.findings.contains { $0.baseline != .unchanged } }
     let accepted = all.keeping(.accepted)
     let aside = [
-      ("Known", known), ("Worth a look", minor), ("Accepted", accepted),
+      ("Known", known), ("Worth a look", minor), ("Done right", right), ("Accepted", accepted),
       ("False alarms", all.keeping(.falseAlarm)),
     ]
     var sections = [header] + current.map { block($0) }
@@ -44,7 +47,7 @@ struct TextReport {
     return Self.joined(
       sections + [
         report.isBatch ? report.appTable(in: layout) : [], seeds + caveats,
-        footer(serious, minor: minor, accepted: accepted.count),
+        footer(serious, minor: minor, right: right.count, accepted: accepted.count),
       ])
   }
 
@@ -86,7 +89,9 @@ struct TextReport {
 
   private func text(of issue: Report.Issue) -> IssueText {
     let place = [issue.worst.input, issue.worst.containerRoot].filter { !$0.isEmpty }.joined(separator: "/")
-    let container = repeatedIDs.contains(issue.container) ? place : issue.container
+    // A bundle that is only evidence has the id of the app's own container.
+    let isAmbiguous = repeatedIDs.contains(issue.container) || issue.worst.rule == Rule.keyInBundle.id
+    let container = isAmbiguous ? place : issue.container
     return IssueText(issue: issue, path: issue.path.qualified(by: container, unless: main), layout: layout)
   }
 
@@ -112,20 +117,22 @@ struct TextReport {
     let isProved = absent.allSatisfy { report.doubt(aboutAbsenceOf: $0) == nil }
     let listed = options.listsPlaces ? absent[...] : absent.prefix(4 * Self.mostListed)
     let more = absent.count > listed.count ? " and \((absent.count - listed.count).grouped) more" : ""
-    let names = absent.isEmpty ? [] : [listed.map(\.name).joined(separator: ", ") + more]
+    let shut = report.unopenedCount.map { " (\($0))" } ?? ""
+    let names = absent.isEmpty ? [] : [listed.map(\.name).joined(separator: ", ") + more + shut]
     return labelled("Control found", controls, style: .green)
       + labelled("Not found", names, style: isProved ? .green : .yellow)
   }
 
   private var caveats: [String] {
     let styles: [String: Colour] = ["Not done": .red, "Not searched": .yellow]
-    return report.caveats(limit: Self.mostListed).flatMap {
-      labelled($0.title, $0.items, style: styles[$0.title] ?? .plain)
-    }
+    let shut = UnopenedText(unopened: unopened, main: main).items(listingAll: options.listsPlaces)
+    let others = report.caveats(gaps: unopened.otherGaps, limit: Self.mostListed)
+    return labelled("Not opened", shut, style: .yellow)
+      + others.flatMap { labelled($0.title, $0.items, style: styles[$0.title] ?? .plain) }
   }
 
   /// "2 issues in 20 places: 1 critical, 1 high".
-  private func footer(_ issues: [Report.Issue], minor: [Report.Issue], accepted: Int) -> [String] {
+  private func footer(_ issues: [Report.Issue], minor: [Report.Issue], right: Int, accepted: Int) -> [String] {
     let places = issues.flatMap(\.findings).reduce(0) { $0 + $1.placeCount }
     let severities = issues.grouped(by: \.severity).map { "\($0.count.grouped) \($0[0].severity.rawValue)" }
     let omitted = report.omitted?.findings.count ?? 0
@@ -136,12 +143,15 @@ struct TextReport {
         : "\(issues.count.counting("issue")) in \(places.counting("place")): \(severities.joined(separator: ", "))",
       hasBaseline ? "\(issues.count { $0.findings.contains(where: \.isNew) }.grouped) new" : nil,
       minor.isEmpty ? nil : "\(minor.count.grouped) worth a look",
+      right == 0 ? nil : "\(right.grouped) done right",
       accepted == 0 ? nil : "\(accepted.grouped) accepted",
       omitted == 0 ? nil : "\(omitted.counting("finding")) left out",
-      report.gaps.isEmpty ? nil : report.gaps.count.counting("gap"),
+      report.unopenedCount,
+      unopened.otherGaps.isEmpty ? nil : unopened.otherGaps.count.counting("gap"),
       report.errors.isEmpty ? nil : "the audit was not completed",
     ]
-    let hint = options.listsPlaces || (issues.isEmpty && minor.isEmpty) ? "" : " (--places lists them)"
+    let hasMore = !issues.isEmpty || !minor.isEmpty || right > 0 || report.opaque.count > UnopenedText.mostListed
+    let hint = hasMore && !options.listsPlaces ? " (--places lists them)" : ""
     return layout.lines((parts.compactMap { $0 }.joined(separator: "; ") + hint, .bold), margin: 0)
   }
 

@@ -1,0 +1,32 @@
+import AtRestModel
+
+/// Where the data lies that a report's findings of keys are about.
+struct KeyedData {
+  private static let detailPrefix = "it opens "
+
+  private let containers: [ContainerSummary]
+  /// The findings in data whose key is exposed.
+  private let opened: [Finding]
+
+  init(_ report: Report) {
+    containers = report.containers
+    opened = report.findings.filter(\.concerns.hasExposedKey)
+  }
+
+  /// Those that may hold the data. A bundle that was only evidence is in no list, but has the app's id.
+  func containers(ofAppWith key: Finding) -> [ContainerSummary] {
+    let app = containers.first { ContainerKey($0) == ContainerKey(key) }?.app ?? key.container
+    let own = containers.filter { $0.app == app && $0.kind != .keychain }
+    // An unnamed copy does not have the id of the bundle that it was given.
+    return own.isEmpty ? containers.filter { $0.coverage.contains(.bundle) } : own
+  }
+
+  /// The file that the finding names, and the app's values that a key of its sort opened.
+  func places(openedBy key: Finding) -> [(path: String, location: String?)] {
+    let concern: Concern = key.rule == Rule.keyInBundle.id ? .keyInBundle : .keyInFile
+    let ids = Set(containers(ofAppWith: key).map(\.id))
+    let values = opened.filter { $0.concerns.contains(concern) && ids.contains($0.container) }
+    let named = key.detail.flatMap { $0.hasPrefix(Self.detailPrefix) ? $0.dropFirst(Self.detailPrefix.count) : nil }
+    return values.map { ($0.path, $0.location) } + (named.map { [(String($0), nil)] } ?? [])
+  }
+}
