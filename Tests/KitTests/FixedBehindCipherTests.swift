@@ -49,6 +49,12 @@ import Testing
     #expect(!isFixed(key, in: .built(opaque: [.built(vault)])))
   }
 
+  @Test(arguments: [("a, b, c", "b", false), ("a, b, c", "d", true), ("a, b, c and 2 more", "d", false)])
+  func aKeyMayOpenSeveralFiles(opened: String, shut: String, expected: Bool) {
+    let later = Report.built(opaque: [.built(shut)], coverage: [.bundle])
+    #expect(isFixed(.key(.keyInBundle, opening: opened), in: later) == expected)
+  }
+
   @Test func aKeyFromThePINNeedsAPIN() {
     let key = Finding.built(.keyFromPIN, path: vault, at: "")
     var later = Report.built()

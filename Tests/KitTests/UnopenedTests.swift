@@ -32,6 +32,7 @@ import Testing
     #expect(report.verdict() == .clean)
     #expect(text(report).contains("Not found password, pin (1 place not opened)"))
     #expect(text(report).hasSuffix("No issues; 1 place not opened"))
+    #expect(report.checklist.first { $0.topic == "keys in files" }?.status == .notAssessed)
     let passes = report.checklist.filter { $0.status == .pass }
     #expect(Set(passes.map(\.detail)) == ["Nothing was found, but 1 place that looks encrypted was not opened."])
     #expect(ReportFormat.junit.render(report).contains(#"name="pin is not stored"><skipped"#))

@@ -42,7 +42,9 @@ extension Report {
     let sought = seeds.filter { !$0.expected }
     guard !sought.allSatisfy(\.isBuiltIn) else { return (.notAssessed, "Give the values that you typed (--seeds).") }
     if let doubt = doubt(about: weakness.id, seeds: sought) { return (.notAssessed, doubt) }
-    return (.pass, doubtAboutOpaquePlaces ?? "Nothing was found.")
+    guard let doubt = doubtAboutOpaquePlaces else { return (.pass, "Nothing was found.") }
+    // Data that stays shut has a key, and nothing shows where that is.
+    return (weakness.id == .keys ? .notAssessed : .pass, doubt)
   }
 
   func has(_ proof: Weakness.Proof) -> Bool {

@@ -26,7 +26,7 @@ extension Report {
       : "Nothing was found, but no app's whole container was scanned."
   }
 
-  /// It holds back no test, since encrypting is what the tests ask for, but a pass must not be read without it.
+  /// Encrypting is what most tests ask for, so they still pass, but a pass must not be read without this.
   var doubtAboutOpaquePlaces: String? {
     guard !opaque.isEmpty else { return nil }
     let places =

@@ -19,7 +19,7 @@ struct LaterRun {
   init(_ report: Report, after old: Report) {
     self.report = report
     unopened = UnopenedPlaces(report, after: old)
-    keyed = KeyedData(old)
+    keyed = KeyedData(old, before: report)
     earlier = Dictionary(grouping: old.containers, by: ContainerKey.init)
     damagedInputs = Set(report.gaps.filter { $0.tests == nil && $0.reason.failsRun }.map(\.input))
     weakPlaces = Set(

@@ -84,7 +84,7 @@ struct LimitsText {
     guard !unopened.places.isEmpty else { return nil }
     let places = unopened.places.count.counting("place looks encrypted and was", "places look encrypted and were")
     return "\(places) not opened, so neither the content nor the safety of the key is known. "
-      + "That might be settled with \(unopened.needs.map(\.material).joined(separator: ", or "))."
+      + "That might be settled with \(unopened.needs.map(\.material).joined(separator: " or "))."
   }
 
   private var excluded: String? {
