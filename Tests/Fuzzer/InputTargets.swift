@@ -31,6 +31,7 @@ extension FuzzTarget {
       },
       target("keychain-dump") { _ = try KeychainDump(toolOutput: $0, fileName: "dump") },
       target("listing") { _ = try DeviceListing($0, fileName: "listing") },
+      target("pbkdf2-string") { _ = $0.withBytes(PBKDF2String.all) },
       target("traffic") { _ = try TrafficCapture(paths: [folder.write("capture", $0)]) },
       target("user-files") { try readUserFile($0, in: folder) },
     ]

@@ -42,8 +42,21 @@ final class AppSearch: Sendable {
       containers += shared.map(list)
       Unlocking(audit: audit, scanners: scanners, workers: workers).unlock(&containers)
     }
-    let members = containers.prefix(app.count).map(comparedWithEarlierCopy)
+    var members = containers.prefix(app.count).map(comparedWithEarlierCopy)
+    addVerifiers(to: &members)
     return (members, containers.dropFirst(app.count).filter { !$0.results.isEmpty })
+  }
+
+  /// The earlier copy is allowed as much work as the later, or all that it held could seem new.
+  private func addVerifiers(to members: inout [SearchedContainer]) {
+    var now = members.map { VerifierSearch.Holder(stores: $0.stores, results: $0.results) }
+    var before = members.map { VerifierSearch.Holder(stores: $0.earlier?.stores ?? [], results: $0.earlier?.results ?? []) }
+    VerifierSearch(audit: audit).addSightings(to: &now)
+    VerifierSearch(audit: audit).addSightings(to: &before)
+    for index in members.indices {
+      members[index].results = now[index].results
+      members[index].earlier?.results = before[index].results
+    }
   }
 
   private func list(_ target: AuditTarget) -> SearchedContainer {
@@ -124,6 +137,7 @@ final class AppSearch: Sendable {
     var compared = searched
     compared.earlier = SearchedContainer.Earlier(
       changes: changes, deletedPaths: deleted.filter { !searched.isExcluded($0) }, changedStores: Set(changed),
+      stores: copy.files.stores(),
       results: search(changed.compactMap { copy.files.store(at: $0) }, items: copy.keychainItems, of: searched.target),
       deletedResults: search(deleted.compactMap { copy.files.store(at: $0) }, items: [], of: searched.target),
       paths: Set(paths.map { $0.isEmpty ? "." : $0 }),

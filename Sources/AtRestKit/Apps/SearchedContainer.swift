@@ -10,6 +10,7 @@ struct SearchedContainer: Sendable {
     var changes: [(path: String, kind: FileChange.Kind)] = []
     var deletedPaths: [String] = []
     var changedStores: Set<String> = []
+    var stores: [Store] = []
     /// What the changed stores held.
     var results: [StoreResult] = []
     /// What the deleted stores held, which their names may repeat.

@@ -90,6 +90,11 @@ final class ContainerJudge {
     if searched.results.contains(where: \.isKeySearchPartial) {
       notes.append("Only the likeliest of the app's values were tried as keys for its encrypted stores (--key-file).")
     }
+    if let first = searched.results.first(where: \.isVerifierSearchPartial) {
+      let others = Set(searched.results.filter(\.isVerifierSearchPartial).map(\.path)).count - 1
+      let more = others > 0 ? " and \(others) more" : ""
+      notes.append("Not every seed was tested against the salted hashes in \(first.path)\(more) (--key-effort).")
+    }
     if found.leaks.contains(where: { $0.concerns.contains(.webStorage) })
       || (container.origin != .copy && searched.listing.otherPaths.contains("Library/WebKit"))
     {

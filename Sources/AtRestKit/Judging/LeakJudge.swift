@@ -76,7 +76,7 @@ final class LeakJudge {
     let seen = result.hits.sightings.filter { wantsDetected || $0.seedIndex != nil }.withRemnantsFolded
     if let item = result.keychainItem {
       guard audit.detects, !searched.target.isOutsideApp else { return seen }
-      let kinds = seen.filter { !$0.isWeak }.compactMap(seed).map(\.kind)
+      let kinds = seen.filter { !$0.isWeak }.compactMap(kindHeld)
       return seen + keychain(item).brokenRules(holding: kinds).map { Sighting(subject: .rule($0), trail: [item.step]) }
     }
     let needsLook = wantsDetected && result.summary.snapshot == .showsSomething
@@ -98,14 +98,15 @@ final class LeakJudge {
   ) -> Leak {
     let seed = seed(of: sighting)
     var severity = seed?.kind.baseSeverity ?? sighting.rule.severity ?? .info
-    if sighting.isForeign { severity = severity.lowered }
+    if sighting.isForeign || (sighting.isVerifier && seed?.isHardToGuess == true) { severity = severity.lowered }
     if sighting.isWeak { severity = .info }
 
     var facts = facts
     facts.add(sighting)
     var thirdParty: ThirdParty?
     if let item = result.keychainItem {
-      facts.keychainItem = keychain(item).facts(holding: sighting.rule == .keychainPassword ? .password : seed?.kind)
+      let kind = sighting.rule == .keychainPassword ? .password : kindHeld(by: sighting)
+      facts.keychainItem = keychain(item).facts(holding: kind)
       if seed != nil { severity = keychain(item).severity(startingAt: severity) }
     } else {
       facts.add(exposure)
@@ -149,7 +150,17 @@ final class LeakJudge {
 
   private func seed(of sighting: Sighting) -> Seed? { sighting.seedIndex.map { audit.seeds[$0] } }
 
+  /// An item that has only a verifier does not give the password away.
+  private func kindHeld(by sighting: Sighting) -> Seed.Kind? { sighting.isVerifier ? .other : seed(of: sighting)?.kind }
+
   private func keychain(_ item: KeychainItem) -> KeychainJudge {
     KeychainJudge(item: item, isFromBackup: searched.container.origin == .backup, isSignedOut: audit.isSignedOut)
+  }
+}
+
+extension Seed {
+  /// Whether there are too many values like it to try them all against a hash.
+  fileprivate var isHardToGuess: Bool {
+    [.password, .key, .token, .other].contains(kind) && !isShort && !value.utf8.allSatisfy(\.isDigit)
   }
 }

@@ -36,7 +36,8 @@ extension PlaceFacts {
   mutating func add(_ sighting: Sighting) {
     isWeak = sighting.isWeak
     isDeleted = sighting.isDeleted
-    isDigest = sighting.isDigest
+    isDigest = sighting.isDigest && !sighting.isVerifier
+    isVerifier = sighting.isVerifier
     isInFileName = sighting.trail.first == .fileName
     isInHTTPExchange = sighting.trail.contains { $0.role == .url }
   }

@@ -18,6 +18,7 @@ extension Sighting {
     let own = detector?.id ?? rule.id
     // These were known only by a telling name.
     if trail.contains(where: { $0.format == "DER" }) { return [own, "secret"] }
+    if own == Detector.passwordHashID { return [own, "password", "secret", "token"] }
     if detector?.kind == .cookie { return [own, "token", "uuid-token", "secret"] }
     let isNewKindOfJWT = detector?.check == .jwt && stored?.match.contains(".eyJ") == false
     return isNewKindOfJWT ? [own, "token", "authorization-header"] : [own]

@@ -1,5 +1,6 @@
 import AtRestMatching
 import AtRestModel
+import AtRestSupport
 
 /// All that the detectors and the key search have come upon, whether or not it is reported.
 struct Secrets: Sendable {
@@ -19,6 +20,12 @@ struct Secrets: Sendable {
     for result in containers.flatMap(\.results) + earlier {
       for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
         add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
+      }
+      // With its salt, a PIN's digest is the PIN.
+      for digest in result.hits.sightings.compactMap(\.verifiedDigest) {
+        for text in [Hex.encode(digest), Base64.encode(digest)] {
+          add(text, Origin(rule: "salted-hash", category: .secret, precedence: -2))
+        }
       }
       for sighting in result.hits.sightings where sighting.rule == .keyBesideData {
         for key in sighting.secrets.keys { add(key, Origin(rule: sighting.rule.id, category: .secret, precedence: -1)) }

@@ -9,16 +9,24 @@ extension [Range<Int>] {
 
   /// They must be in order, and must not overlap one another.
   func firstIndex(overlapping range: Range<Int>) -> Int? {
-    var low = 0
-    var high = count
-    while low < high {
-      let middle = (low + high) / 2
-      if self[middle].upperBound <= range.lowerBound { low = middle + 1 } else { high = middle }
-    }
+    let low = partitionPoint { $0.upperBound > range.lowerBound }
     return low < count && self[low].lowerBound < range.upperBound ? low : nil
   }
 
   func overlapping(_ range: Range<Int>) -> ArraySlice<Range<Int>> {
     self[(firstIndex(overlapping: range) ?? count)...].prefix { $0.lowerBound < range.upperBound }
+  }
+}
+
+extension Array {
+  /// The first index whose element passes a test that all later ones pass too, or `count`.
+  func partitionPoint(where isAfter: (Element) -> Bool) -> Int {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = (low + high) / 2
+      if isAfter(self[middle]) { high = middle } else { low = middle + 1 }
+    }
+    return low
   }
 }

@@ -47,6 +47,8 @@ struct Sighting: Sendable {
   /// A short seed inside a longer word or in binary data.
   var isWeak = false
   var isDigest = false
+  /// The salted hash, HMAC or derived key that the seed was proved to give.
+  var verifiedDigest: [UInt8]?
   /// Whether the seed is in a key or a name rather than in a value.
   var isInKey = false
   var copies = 1
@@ -65,6 +67,7 @@ struct Sighting: Sendable {
   /// How many steps of the trail say what the whole store is.
   private(set) var leadingSteps = 0
 
+  var isVerifier: Bool { verifiedDigest != nil || detector?.id == Detector.passwordHashID }
   var seedIndex: Int? { subject.seedIndex }
   var detector: Detector? { subject.detector }
   var rule: Rule { subject.rule }

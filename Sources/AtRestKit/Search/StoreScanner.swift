@@ -16,6 +16,8 @@ struct StoreResult: Sendable {
   var key: PlaceFacts.Key?
   /// Whether it stays encrypted although some of the app's values were not tried as its key.
   var isKeySearchPartial = false
+  /// Whether a bound kept some seed from being tested against what seems to be a salted hash.
+  var isVerifierSearchPartial = false
 
   var isEmpty: Bool {
     hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty

@@ -4,6 +4,8 @@ extension Detector {
   /// The most particular first: where several match the same bytes, the first is reported.
   public static let builtIn: [Detector] = formats + named + personal
 
+  package static let passwordHashID = "password-hash"
+
   /// Filler for examples, so that no line of this file looks like a real credential to a secret scanner.
   static func filler(_ length: Int) -> String {
     String(String(repeating: "Xq7Lm2Vt9Rb4Kw8Zp3Hd6Nf5", count: 8).prefix(length))
@@ -99,6 +101,24 @@ extension Detector {
         "Authorization: getAuthorizationHeader2(e)",
       ]
     ).finding(.token),
+    Detector(
+      id: passwordHashID, summary: "A salted hash of a password or PIN, known by its form", severity: .medium,
+      anchors: ["$2a$", "$2b$", "$2y$", "$argon2", "$scrypt$", "scrypt:", "scrypt$", "pbkdf2"],
+      // bcrypt; the strings of PHC and passlib; those of Django and Werkzeug.
+      pattern: #"\$2[aby]\$\d\d\$[./A-Za-z0-9]{53}|"#
+        + #"(?:\$(?:argon2(?:id|i|d)|scrypt|pbkdf2(?:-sha\d+)?)|\b(?:pbkdf2[_:]sha\d+|scrypt)(?::\d+){0,3})"#
+        + #"(?:\$[\w.+/=,-]{1,128}){1,4}\$[\w.+/-]{22,}={0,2}"#,
+      check: .random,
+      examples: [
+        "$2b$12$\(filler(53))", "$argon2id$v=19$m=65536,t=3,p=4$\(filler(22))$\(filler(43))",
+        "$scrypt$ln=16,r=8,p=1$\(filler(22))$\(filler(43))", "scrypt:32768:8:1$\(filler(16))$\(filler(128))",
+        "pbkdf2_sha256$600000$\(filler(22))$\(filler(43))=", "$pbkdf2-sha512$25000$\(filler(22))$\(filler(86))",
+        "pbkdf2:sha256:600000$\(filler(16))$\(filler(64))",
+      ],
+      counterexamples: [
+        "$2b$12$\(filler(22))", "$2a$10$\(String(repeating: "x", count: 53))", "$argon2id$v=19$m=65536,t=3,p=4",
+        "pbkdf2_sha256$%d$%@$%@", "crypto.pbkdf2(password, salt, 10000)",
+      ]),
     Detector(
       id: "card-number", summary: "A payment card number", severity: .high, anchors: ["card"],
       pattern: #"(?i)card(?:[ _]?n(?:umber|o))?["' :=#]{1,6}(\d(?:[ -]?\d){13,18})(?![\d.])"#,
