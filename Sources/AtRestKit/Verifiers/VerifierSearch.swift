@@ -89,7 +89,7 @@ struct VerifierSearch {
   }
 
   private func isTelling(_ source: Source, summary: StoreSummary) -> Bool {
-    guard !summary.holdsPBKDF2String, let head = try? source.store?.main.head(Self.headSize) else { return true }
+    guard summary.verifierSign != .pbkdf2, let head = try? source.store?.main.head(Self.headSize) else { return true }
     defer { withExtendedLifetime(head) {} }
     let bytes = head.bytes
     return [Bytes("salt"), Bytes("Salt"), Bytes("SALT")].contains { word in

@@ -20,6 +20,7 @@ struct EncodedRuns {
     var position = 0
     while let run = text.firstRun(ofAtLeast: Self.shortestBase64, from: position, in: { $0.base64 }) {
       let (start, end) = (run.lowerBound, run.upperBound)
+      if case let sign = VerifierSign(ofRun: run, in: text), sign != .none { sink.store.summary.note(sign) }
       let isJWT = text.from(start).starts(with: "eyJ") && (text[start - 1] == "." || text[end] == ".")
       let name = text[start - 1] == "=" ? text.nameAssigned(before: start) : nil
       try KeyArmor.minding(before: start, in: text, with: sink) {

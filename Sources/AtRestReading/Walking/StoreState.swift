@@ -24,8 +24,13 @@ package struct StoreSummary: Sendable {
   package var snapshot: Snapshot?
   /// How many pictures it is or holds whose text nobody asked to have read.
   package var unreadPictures = 0
+  package private(set) var verifierSign = VerifierSign.none
 
   package init() {}
+}
+
+extension StoreSummary {
+  mutating func note(_ sign: VerifierSign) { verifierSign = max(verifierSign, sign) }
 }
 
 /// What is known of the store that is being walked.
