@@ -66,7 +66,8 @@ package struct ValueContent: Sendable {
     "slack-webhook": Self("a", "Slack webhook", .credential, "Whoever reads it can post to that Slack channel."),
     "url-password": Self("a", "password in a URL", .credential, "Whoever reads it can sign in to that server."),
     "authorization-header": Self("an", "authorization token", .credential, signsIn),
-    "password-hash": Self("a", "password or PIN", .credential, "Whoever reads the hash can test guesses against it offline."),
+    "password-hash": Self(
+      "a", "password or PIN", .credential, "Whoever reads the hash can test guesses against it offline."),
     "card-number": Self("a", "card number", .card, pays),
     "iban": Self("a", "bank account number", .personal, pays),
     "firebase-database": Self("a", "Firebase database's address", .other, "Loose rules would open its data to anyone."),

@@ -50,7 +50,9 @@ final class AppSearch: Sendable {
   /// The earlier copy is allowed as much work as the later, or all that it held could seem new.
   private func addVerifiers(to members: inout [SearchedContainer]) {
     var now = members.map { VerifierSearch.Holder(stores: $0.stores, results: $0.results) }
-    var before = members.map { VerifierSearch.Holder(stores: $0.earlier?.stores ?? [], results: $0.earlier?.results ?? []) }
+    var before = members.map {
+      VerifierSearch.Holder(stores: $0.earlier?.stores ?? [], results: $0.earlier?.results ?? [])
+    }
     VerifierSearch(audit: audit).addSightings(to: &now)
     VerifierSearch(audit: audit).addSightings(to: &before)
     for index in members.indices {

@@ -16,7 +16,9 @@ struct LocationTail {
   /// Nil unless the steps are all of that kind.
   init?(_ steps: [String]) {
     var rest = steps[...]
-    if let last = rest.last, SeedForm.spellingNames.contains(last) || Recipe.stepNames.contains(last) { spelling = rest.popLast() }
+    if let last = rest.last, SeedForm.spellingNames.contains(last) || Recipe.stepNames.contains(last) {
+      spelling = rest.popLast()
+    }
     if rest.first == "across values or in an index" { rest.removeFirst() }
     if rest == ["separate words"] {
       offset = 0

@@ -56,7 +56,8 @@ enum TrafficDetectors {
   /// Push tokens are looked for so that they are known under other names.
   static let all =
     Detector.builtIn.filter {
-      ($0.category == .secret && $0.check != .card && $0.check != .iban && $0.id != Detector.passwordHashID) || $0.kind == .pushToken
+      ($0.category == .secret && $0.check != .card && $0.check != .iban && $0.id != Detector.passwordHashID)
+        || $0.kind == .pushToken
     }
     + Lenient.allCases.map(\.detector)
 

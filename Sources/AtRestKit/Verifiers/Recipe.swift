@@ -58,7 +58,8 @@ struct Recipe: Hashable {
     case .pbkdf2(let rounds):
       // Each further block would cost as much again, and the first is proof enough.
       digest.starts(
-        with: function.deriveKey(from: value, salt: salt, iterations: rounds, length: min(digest.count, function.outputLength)))
+        with: function.deriveKey(
+          from: value, salt: salt, iterations: rounds, length: min(digest.count, function.outputLength)))
     }
   }
 

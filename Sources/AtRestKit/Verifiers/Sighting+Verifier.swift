@@ -10,7 +10,8 @@ extension Sighting {
     let source = proof.salt.name.map { $0.isEmpty ? "a value beside it" : "'\($0)'" } ?? "in the same value"
     let salt = "the salt is \(source)\(proof.remark.isEmpty ? "" : ", \(proof.remark)")"
     self.init(
-      subject: .seed(proof.seedIndex), trail: suspect.trail + [OwnedStep(format: proof.recipe.stepName, role: .encoding)],
+      subject: .seed(proof.seedIndex),
+      trail: suspect.trail + [OwnedStep(format: proof.recipe.stepName, role: .encoding)],
       storedIn: suspect.storedIn, isDeleted: suspect.isDeleted, isDigest: true, stored: StoredText(suspect.text),
       detail: "\(proof.recipe.description); \(salt)")
     verifiedDigest = digest
@@ -37,18 +38,21 @@ extension StoreResult {
     let texts = Set(kept.compactMap(\.stored?.match))
     // A detector may have matched a part of the value, or more than it.
     let some = texts.sorted().prefix(64)
-    hits.sightings = hits.sightings.compactMap { sighting in
-      sighting.withoutSecrets { secret in
-        texts.contains(secret)
-          || (secret.utf8.count >= Self.shortestSameSecret && some.contains { $0.contains(secret) || secret.contains($0) })
-      }
-    } + kept
+    hits.sightings =
+      hits.sightings.compactMap { sighting in
+        sighting.withoutSecrets { secret in
+          texts.contains(secret)
+            || (secret.utf8.count >= Self.shortestSameSecret
+              && some.contains { $0.contains(secret) || secret.contains($0) })
+        }
+      } + kept
   }
 
   /// A string in a document is seen in the document, in its line and at its key.
   private static func deepest(of verifiers: [Sighting]) -> [Sighting] {
     let places = verifiers.map { $0.trail.prefix(($0.trail.lastIndex { $0.role != .encoding } ?? -1) + 1) }
-    var taken = Set(zip(verifiers, places).flatMap { sighting, place in place.indices.map { Key(sighting, at: place[..<$0]) } })
+    var taken = Set(
+      zip(verifiers, places).flatMap { sighting, place in place.indices.map { Key(sighting, at: place[..<$0]) } })
     return zip(verifiers, places).filter { taken.insert(Key($0, at: $1)).inserted }.map(\.0)
   }
 

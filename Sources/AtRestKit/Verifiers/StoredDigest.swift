@@ -34,7 +34,9 @@ struct StoredDigest {
   }
 
   /// Whether so many bytes could be a salt and a digest.
-  static func mayBeJoined(size: Int) -> Bool { Digest.verifying.contains { saltLengths.contains(size - $0.outputLength) } }
+  static func mayBeJoined(size: Int) -> Bool {
+    Digest.verifying.contains { saltLengths.contains(size - $0.outputLength) }
+  }
 
   private static func readings(ofBinary bytes: [UInt8]) -> [StoredDigest] {
     let whole = Digest(length: bytes.count) == nil ? [] : [StoredDigest(bytes: bytes)]

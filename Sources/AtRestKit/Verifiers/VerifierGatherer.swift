@@ -99,7 +99,8 @@ final class VerifierGatherer: ValueVisitor {
     if field.role != .unknown && named.fields.count < mostLikely { named.add(field) }
   }
 
-  private func suspect(_ readings: [StoredDigest], text: String, in value: Value, named name: Bytes, at cursor: Cursor) {
+  private func suspect(_ readings: [StoredDigest], text: String, in value: Value, named name: Bytes, at cursor: Cursor)
+  {
     let trail = cursor.trail.map(OwnedStep.init)
     let holder = trail.dropLast().last { $0.role == .key }?.name ?? trail.last?.owner ?? ""
     let place = "\(holder) \(name.string)"
@@ -131,7 +132,9 @@ final class VerifierGatherer: ValueVisitor {
     }
     let id = hasher.finalize()
     while let last = records.last, last.depth >= depth {
-      if last.depth == depth && last.id == id && last.values.fields.count + last.suspects.count < Self.mostFields { return }
+      if last.depth == depth && last.id == id && last.values.fields.count + last.suspects.count < Self.mostFields {
+        return
+      }
       finish(records.removeLast())
     }
     records.append(OpenRecord(depth: depth, id: id))

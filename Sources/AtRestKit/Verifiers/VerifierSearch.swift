@@ -66,7 +66,9 @@ struct VerifierSearch {
       guard !flagged.isEmpty else { continue }
       let byPath = Dictionary(flagged.map { (holder.results[$0].path, $0) }) { first, _ in first }
       for store in holder.stores {
-        if let result = byPath[store.path] { files.append((Source(holder: index, result: result, store: store), store.size)) }
+        if let result = byPath[store.path] {
+          files.append((Source(holder: index, result: result, store: store), store.size))
+        }
       }
     }
     var anyLeft = Self.bytesOfAny * effort

@@ -158,12 +158,15 @@ struct VerifierTrials {
     // A key's length does not say which function derived it.
     let functions = ([function] + Digest.verifying).withoutRepeats
     let rounds = rounds(for: digest, of: suspect, on: ground)
-    return [quick] + functions.flatMap { function in rounds.map { [Recipe(method: .pbkdf2(rounds: $0), function: function)] } }
+    return [quick]
+      + functions.flatMap { function in rounds.map { [Recipe(method: .pbkdf2(rounds: $0), function: function)] } }
   }
 
   /// PBKDF2 is slow, so it takes more than a number that happens to lie beside a hash.
   private func rounds(for digest: StoredDigest, of suspect: SuspectedVerifier, on ground: Ground) -> [Int] {
-    guard digest.rounds.isEmpty else { return ground == .sure ? digest.rounds : digest.rounds.filter { $0.isMultiple(of: 1000) } }
+    guard digest.rounds.isEmpty else {
+      return ground == .sure ? digest.rounds : digest.rounds.filter { $0.isMultiple(of: 1000) }
+    }
     let record = suspect.record
     let isSmall = record.fields.count <= Self.mostInSmallRecord
     guard ground == .sure || isSmall else { return [] }
