@@ -176,7 +176,7 @@ import Testing
     let record: PlistValue = ["a": .data(digest), "b": .data(hash(salt + Self.password.bytes)), "salt": .data(salt)]
     let findings = try report(record.binary).findings
     #expect(findings.map { "\($0.seed ?? "") \($0.severity)" } == ["pin high", "password medium"])
-    #expect(findings.allSatisfy { !$0.concerns.contains(.unsaltedHash) })
+    #expect(findings.allSatisfy { $0.concerns.contains(.saltedHash) && !$0.concerns.contains(.unsaltedHash) })
   }
 
   @Test func inTheKeychainItIsWhereItBelongs() throws {
@@ -229,7 +229,7 @@ import Testing
   }
 
   @Test func hashesOfContentGiveNoFindingAndNoNote() throws {
-    let rows = SQLiteBuilder.insert(5000, into: "files", "hex(randomblob(8)), hex(randomblob(32)), 4096")
+    let rows = SQLiteBuilder.insert(3000, into: "files", "'file ' || n, randomblob(32), 4096")
     let report = try report(try SQLiteBuilder("CREATE TABLE files(name, sha256, size); \(rows);").database)
     #expect(report.findings == [] && !isCutShort(report))
   }

@@ -22,9 +22,11 @@ extension StoreResult {
   /// Shorter texts, such as a PIN, may be in a digest by chance.
   private static let shortestSameSecret = 16
 
-  /// Keeps each verifier at its deepest place, and takes back what the detectors made of the same values.
+  /// Keeps each verifier at its deepest place, and takes back what else was made of the same values.
   mutating func add(verifiers: [Sighting], leading: [OwnedStep]) {
     var kept = Self.deepest(of: verifiers)
+    let places = Set(kept.map(\.trail.place))
+    summary.opaque.places.removeAll { places.contains($0.trail.place) }
     for index in kept.indices {
       if let item = keychainItem {
         kept[index].trail.insert(OwnedStep(format: "keychain", role: .key, name: "data"), at: 0)

@@ -8,8 +8,15 @@ final class VerifierGatherer: ValueVisitor {
   private struct OpenRecord {
     let depth: Int
     let id: Int
+    /// Nil unless the record ends with a row of a table.
+    var row: Int?
     var values = Record()
     var suspects: [SuspectedVerifier] = []
+
+    func takesValue(of other: OpenRecord) -> Bool {
+      let isSame = depth == other.depth && id == other.id && (row == nil || other.row == nil || row == other.row)
+      return isSame && values.fields.count + suspects.count < VerifierGatherer.mostFields
+    }
   }
 
   /// A longer record is taken in pieces.
@@ -94,7 +101,7 @@ final class VerifierGatherer: ValueVisitor {
     if !readings.isEmpty && !name.endsIgnoringCase(with: "salt") {
       suspect(readings, text: isText ? bytes.string : Hex.encode(bytes), in: value, named: name, at: cursor)
     }
-    guard bytes.count <= Self.longestSalt else { return }
+    guard (1...Self.longestSalt).contains(bytes.count) else { return }
     records[records.count - 1].values.add(field)
     if field.role != .unknown && named.fields.count < mostLikely { named.add(field) }
   }
@@ -125,19 +132,19 @@ final class VerifierGatherer: ValueVisitor {
       hasher.combine(step.number)
       hasher.combine(step.note)
     }
-    // The rows of a key/value table are the entries of one dictionary.
-    if depth < trail.count, case let step = trail[depth], step.role == .key {
-      hasher.combine(step.owner)
-      if !step.owner.isEmpty && !step.noteIdentifiesPlace { hasher.combine(step.number) }
+    var row: Int?
+    if depth < trail.count, case let cell = trail[depth], !cell.owner.isEmpty {
+      hasher.combine(cell.owner)
+      // The rows of a key/value table are the entries of one dictionary.
+      if !cell.noteIdentifiesPlace { row = cell.number }
     }
-    let id = hasher.finalize()
-    while let last = records.last, last.depth >= depth {
-      if last.depth == depth && last.id == id && last.values.fields.count + last.suspects.count < Self.mostFields {
-        return
-      }
-      finish(records.removeLast())
+    let record = OpenRecord(depth: depth, id: hasher.finalize(), row: row)
+    while let open = records.last, open.depth >= depth, !open.takesValue(of: record) { finish(records.removeLast()) }
+    if records.last?.depth != depth {
+      records.append(record)
+    } else if record.row == nil {
+      records[records.count - 1].row = nil
     }
-    records.append(OpenRecord(depth: depth, id: id))
   }
 
   private func finish(_ record: OpenRecord) {

@@ -62,7 +62,7 @@ struct VerifierSearch {
       items += holder.results.indices.filter { holder.results[$0].keychainItem != nil }.map {
         Source(holder: index, result: $0)
       }
-      let flagged = holder.results.indices.filter { holder.results[$0].summary.mayHoldVerifier }
+      let flagged = holder.results.indices.filter { holder.results[$0].summary.isWorthVerifying }
       guard !flagged.isEmpty else { continue }
       let byPath = Dictionary(flagged.map { (holder.results[$0].path, $0) }) { first, _ in first }
       for store in holder.stores {
@@ -108,14 +108,14 @@ struct VerifierSearch {
     let gatherer = VerifierGatherer(effort: effort)
     // Problems were listed on the first visit, and OCR is too slow to repeat.
     let walker = StoreWalker(context: audit.readContext(registry: .withoutPrograms), visitor: gatherer)
-    func walk(_ store: Store, result: StoreResult?) {
+    func walk(_ store: Store, keys: StoreKeys) {
       gatherer.finishRecords()
-      _ = walker.walk(store, key: nil)
+      _ = walker.walk(store, keys: keys)
     }
     for (index, source) in sources.enumerated() {
       let result = holders[source.holder].results[source.result]
       gatherer.start(source: index, name: result.keychainItem?.step.name ?? "")
-      if let store = source.store { walk(store, result: result) }
+      if let store = source.store { walk(store, keys: result.keys) }
       for field in result.keychainItem?.fields ?? [] where field.name == "data" {
         _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
       }
@@ -123,9 +123,16 @@ struct VerifierSearch {
     // A file that is only a salt lends it to the others.
     gatherer.start(source: sources.count, name: "")
     for store in holders.lazy.flatMap(\.stores) where store.size <= Self.largestSaltFile {
-      if store.main.name.withBytes({ $0.mentions("salt") }) { walk(store, result: nil) }
+      if store.main.name.withBytes({ $0.mentions("salt") }) { walk(store, keys: StoreKeys()) }
     }
     gatherer.finishRecords()
     return gatherer
+  }
+}
+
+extension StoreSummary {
+  /// A salt and a digest in one value look like ciphertext.
+  fileprivate var isWorthVerifying: Bool {
+    mayHoldVerifier || opaque.places.contains { $0.samples.allSatisfy { StoredDigest.mayBeJoined(size: $0.size) } }
   }
 }

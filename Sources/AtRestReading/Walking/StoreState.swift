@@ -31,7 +31,7 @@ package struct StoreSummary: Sendable {
   package init() {}
 
   /// Whether it has a value that could be a salted hash.
-  package var mayHoldVerifier: Bool { opaque.mayHoldVerifier }
+  package var mayHoldVerifier: Bool { opaque.mayHoldVerifier || verifierSign != .none }
 }
 
 extension StoreSummary {
@@ -58,6 +58,7 @@ struct StoreState: Sendable {
   mutating func add(part: StoreState) {
     for problem in part.problems { add(problem) }
     summary.opaque.add(part.summary.opaque)
+    summary.note(part.summary.verifierSign)
     summary.opened += part.summary.opened
   }
 
