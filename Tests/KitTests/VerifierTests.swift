@@ -220,6 +220,7 @@ import Testing
     hive.put("check", .string(digest.hex))
     let report = try audit(["Documents/a.hive": hive.bytes], seeds: seeds) { $0.keys = [DecryptionKey(bytes: key)] }
     #expect(report.findings.map(\.location) == ["check › salted SHA-256"])
+    #expect(report.findings.first?.concerns.contains(.encryptedStore) == true)
   }
 
   @Test func tooManyRoundsAreANote() throws {

@@ -27,9 +27,15 @@ struct Secrets: Sendable {
           add(text, Origin(rule: "salted-hash", category: .secret, precedence: -2))
         }
       }
-      for sighting in result.hits.sightings where sighting.rule == .keyBesideData {
-        for key in sighting.secrets.keys { add(key, Origin(rule: sighting.rule.id, category: .secret, precedence: -1)) }
-      }
+    }
+    for key in containers.flatMap(\.provedKeys) { add(key: key) }
+  }
+
+  /// In each spelling that a name could have it in.
+  mutating func add(key: [UInt8]) {
+    let text = key.withBytes { $0.looksLikeText ? [$0.string] : [] }
+    for spelling in text + [Hex.encode(key), Hex.encode(key).uppercased(), Base64.encode(key)] {
+      add(spelling, Origin(rule: "key", category: .secret, precedence: -1))
     }
   }
 

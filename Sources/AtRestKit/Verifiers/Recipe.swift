@@ -46,7 +46,7 @@ struct Recipe: Hashable {
     switch method {
     case .saltFirst, .saltLast: 1
     case .hmac: 3
-    case .pbkdf2(let rounds): (function == .sha512 ? rounds * 3 / 2 : rounds) + 10
+    case .pbkdf2(let rounds): (function == .sha512 ? 2 * rounds : rounds) + 10
     }
   }
 

@@ -26,8 +26,10 @@ extension StoreResult {
   mutating func add(verifiers: [Sighting], leading: [OwnedStep]) {
     var kept = Self.deepest(of: verifiers)
     let places = Set(kept.map(\.trail.place))
-    summary.opaque.places.removeAll { places.contains($0.trail.place) }
+    shut.removeAll { places.contains($0.trail.place) }
     for index in kept.indices {
+      let keyNumbers = ([numberOfStoreKey] + kept[index].trail.map(\.keyNumber)).compactMap { $0 }
+      kept[index].opening = keyNumbers.compactMap { openings[$0] }.max { $0.source < $1.source }
       if let item = keychainItem {
         kept[index].trail.insert(OwnedStep(format: "keychain", role: .key, name: "data"), at: 0)
         kept[index].lead(with: [item.step])
