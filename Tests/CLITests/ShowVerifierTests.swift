@@ -14,6 +14,7 @@ import Testing
       #expect(try Run("scan", folder[file], "--seed", "pin=482719", "--format", "json").output.contains(location))
       let shown = try Run("show", folder[file], "--at", location)
       #expect(shown.status == 0 && shown.output.contains(digest) && shown.output.contains("k3Jd9sQx"), "\(file)")
+      #expect(!shown.output.contains("check = check"))
     }
   }
 }

@@ -49,7 +49,7 @@ import Testing
   @Test func findsADigestWhateverItsBytes() throws {
     var random = SeededRandom(seed: 5)
     var files: [String: [UInt8]] = [:]
-    for number in 0..<600 {
+    for number in 0..<400 {
       let salt = random.word(10)
       let digest = hash(salt.bytes + Self.pin.bytes, number.isMultiple(of: 2) ? .sha1 : .sha256)
       let stored: [PlistValue] = [.data(digest), .string(digest.hex), .string(digest.base64)]

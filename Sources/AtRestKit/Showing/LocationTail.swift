@@ -42,6 +42,7 @@ struct LocationTail {
       let start = offset - value.origin.offset
       return value.kind != .key && (0..<bytes.count).contains(start) ? start..<bytes.count : nil
     }
+    if value.kind == .key, let spelling, Recipe.stepNames.contains(spelling) { return nil }
     guard line != nil || name != nil else { return isWholeFile ? nil : 0..<bytes.count }
     guard value.kind != .key, value.isText else { return nil }
     // Such text is located by line first.

@@ -3,7 +3,7 @@ import AtRestSupport
 /// What some text shows of a salted hash. It is asked of encoded runs only, so other values cost nothing.
 package enum VerifierSign: Sendable, Comparable {
   case none
-  /// A digest's length, padded or beside a separator.
+  /// A digest's length, in hex, padded or beside a separator.
   case digest
   case pbkdf2
 
