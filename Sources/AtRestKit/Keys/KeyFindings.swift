@@ -26,6 +26,7 @@ struct KeyFindings {
   /// `earlier` is the result of the same store without keys.
   mutating func judged(_ result: StoreResult, insteadOf earlier: StoreResult, storeKey: Int?) -> StoreResult {
     var result = result
+    result.numberOfStoreKey = storeKey
     let opened = result.summary.opened
     // What could be seen without the store's key, such as the keys of a Hive box, is not behind it.
     let inPlain = Set(earlier.hits.sightings.filter { !$0.isWeak }.map(\.subject))
@@ -45,6 +46,7 @@ struct KeyFindings {
     for uses in uses.grouped(by: \.number) {
       let (number, trail) = uses[0]
       openedPaths[number, default: []].append(result.path)
+      result.openings[number] = opening(by: [number])
       if origins[number].source == .fromPIN {
         result.hits.sightings.append(Sighting(subject: .rule(.keyFromPIN), trail: trail))
       }

@@ -21,6 +21,12 @@ struct Secrets: Sendable {
       for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
         add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
       }
+      // With its salt, a PIN's digest is the PIN.
+      for digest in result.hits.sightings.compactMap(\.verifiedDigest) {
+        for text in [Hex.encode(digest), Base64.encode(digest)] {
+          add(text, Origin(rule: "salted-hash", category: .secret, precedence: -2))
+        }
+      }
     }
     for key in containers.flatMap(\.provedKeys) { add(key: key) }
   }

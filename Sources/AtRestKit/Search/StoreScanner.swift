@@ -15,6 +15,11 @@ struct StoreResult: Sendable {
   var keys = StoreKeys()
   var keychainItem: KeychainItem?
   var shut: [ShutPlace] = []
+  /// Where each of its keys lies, by number, for what is found after the key search.
+  var openings: [Int: Sighting.Opening] = [:]
+  var numberOfStoreKey: Int?
+  /// Whether a bound kept some seed from being tested against what seems to be a salted hash.
+  var isVerifierSearchPartial = false
 
   var isEmpty: Bool {
     hits.sightings.isEmpty && hits.weakMatches.isEmpty && hits.secrets.isEmpty && hits.exhaustedDetectors.isEmpty

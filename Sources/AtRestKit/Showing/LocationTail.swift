@@ -16,7 +16,9 @@ struct LocationTail {
   /// Nil unless the steps are all of that kind.
   init?(_ steps: [String]) {
     var rest = steps[...]
-    if rest.last.map(SeedForm.spellingNames.contains) == true { spelling = rest.popLast() }
+    if let last = rest.last, SeedForm.spellingNames.contains(last) || Recipe.stepNames.contains(last) {
+      spelling = rest.popLast()
+    }
     if rest.first == "across values or in an index" { rest.removeFirst() }
     if rest == ["separate words"] {
       offset = 0
@@ -40,6 +42,7 @@ struct LocationTail {
       let start = offset - value.origin.offset
       return value.kind != .key && (0..<bytes.count).contains(start) ? start..<bytes.count : nil
     }
+    if value.kind == .key, let spelling, Recipe.stepNames.contains(spelling) { return nil }
     guard line != nil || name != nil else { return isWholeFile ? nil : 0..<bytes.count }
     guard value.kind != .key, value.isText else { return nil }
     // Such text is located by line first.

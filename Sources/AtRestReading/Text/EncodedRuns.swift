@@ -20,6 +20,7 @@ struct EncodedRuns {
     var position = 0
     while let run = text.firstRun(ofAtLeast: Self.shortestBase64, from: position, in: { $0.base64 }) {
       let (start, end) = (run.lowerBound, run.upperBound)
+      if case let sign = VerifierSign(ofRun: run, in: text), sign != .none { sink.store.summary.note(sign) }
       let isJWT = text.from(start).starts(with: "eyJ") && (text[start - 1] == "." || text[end] == ".")
       let name = text[start - 1] == "=" ? text.nameAssigned(before: start) : nil
       try KeyArmor.minding(before: start, in: text, with: sink) {
@@ -74,6 +75,8 @@ struct EncodedRuns {
   }
 
   func readHex(_ run: Bytes, name: Bytes, standing: OpaqueSurvey.Standing) throws {
+    // The survey misses a digest that happens to decode to something.
+    if standing != .none && (run.count == 40 || run.count == 64 || run.count == 128) { sink.store.summary.note(.digest) }
     try decode(run, as: "hex", name: name, isHex: true, standing: run.count % 2 == 0 ? standing : .none)
     // One digit is a neighbour's, and it may be the first.
     if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, isHex: true) }

@@ -31,11 +31,16 @@ package struct StoreSummary: Sendable {
   package var snapshot: Snapshot?
   /// How many pictures it is or holds whose text nobody asked to have read.
   package var unreadPictures = 0
+  package private(set) var verifierSign = VerifierSign.none
 
   package init() {}
 
   /// Whether it has a value that could be a salted hash.
-  package var mayHoldVerifier: Bool { opaque.mayHoldVerifier }
+  package var mayHoldVerifier: Bool { opaque.mayHoldVerifier || verifierSign != .none }
+}
+
+extension StoreSummary {
+  mutating func note(_ sign: VerifierSign) { verifierSign = max(verifierSign, sign) }
 }
 
 /// What is known of the store that is being walked.
@@ -58,6 +63,7 @@ struct StoreState: Sendable {
   mutating func add(part: StoreState) {
     for problem in part.problems { add(problem) }
     summary.opaque.add(part.summary.opaque)
+    summary.note(part.summary.verifierSign)
     summary.opened += part.summary.opened
   }
 
