@@ -9,7 +9,8 @@ import Testing
     var sealer = Sealer()
     let key = sealer.random.bytes(32)
     func defaults(_ note: String) -> [UInt8] {
-      (["k": .data(key), "state": .string(sealer.box(#"{"note": "\#(note)"}"#.bytes, key: key).base64)] as PlistValue).binary
+      (["k": .data(key), "state": .string(sealer.box(#"{"note": "\#(note)"}"#.bytes, key: key).base64)] as PlistValue)
+        .binary
     }
     folder = try TemporaryFolder([
       "old/Library/Preferences/a.plist": defaults("heron"), "new/Library/Preferences/a.plist": defaults("kestrel"),

@@ -36,7 +36,8 @@ extension [Leak] {
     // A shield counts only if every copy is behind it.
     let concerns = (worst.concerns + flatMap(\.concerns)).withoutRepeats
     let lacked = concerns.having(.shields).filter { shield in contains { !$0.concerns.contains(shield) } }
-    worst.concerns = concerns.filter { !lacked.contains($0) } + (lacked.contains(.unsaltedHash) ? [.alsoHashed] : [])
+    let isAlsoHashed = lacked.contains(.unsaltedHash) || lacked.contains(.saltedHash)
+    worst.concerns = concerns.filter { !lacked.contains($0) } + (isAlsoHashed ? [.alsoHashed] : [])
     return worst
   }
 

@@ -37,8 +37,10 @@ package struct Step: Sendable {
   package var owner = Bytes.empty
   /// Shown in brackets after the step, and as a rule left out of fingerprints: an entity, a primary key.
   package var note = Bytes.empty
-  /// An index, a position, the row of a key, or the key of a cipher. Left out of fingerprints.
+  /// An index, a position, or the row of a key. Left out of fingerprints.
   package var number = noNumber
+  /// For a cipher of single values, the number of the key that opened it.
+  var keyNumber = noNumber
 
   package static func key(
     _ format: StaticString, _ name: Bytes, owner: Bytes = .empty, row: Int = noNumber, note: Bytes = .empty
@@ -76,7 +78,7 @@ package struct Step: Sendable {
 
   /// A cipher of single values.
   static func opened(_ cipher: StaticString, byKey number: Int) -> Step {
-    Step(format: cipher, role: .layer, keepsName: true, number: number)
+    Step(format: cipher, role: .layer, keepsName: true, keyNumber: number)
   }
 
   package static func encoding(_ format: StaticString, note: Bytes = .empty) -> Step {
@@ -98,6 +100,7 @@ package struct OwnedStep: Hashable, Sendable {
   package var note = ""
   package var noteIdentifiesPlace = false
   package var number: Int?
+  package private(set) var keyNumber: Int?
 
   package init(format: String, role: Step.Role, name: String = "", note: String = "", number: Int? = nil) {
     self.format = format
@@ -112,11 +115,9 @@ package struct OwnedStep: Hashable, Sendable {
       format: step.format.description, role: step.role, name: step.name.string, note: step.note.string,
       number: step.number == Step.noNumber ? nil : step.number)
     owner = step.owner.string
+    if step.keyNumber != Step.noNumber { keyNumber = step.keyNumber }
     noteIdentifiesPlace = step.noteIdentifiesPlace
   }
-
-  /// For a cipher of single values, the number of the key that opened it.
-  package var keyNumber: Int? { role == .layer ? number : nil }
 
   /// The step in words.
   package var text: String {
