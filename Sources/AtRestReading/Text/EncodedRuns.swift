@@ -76,7 +76,9 @@ struct EncodedRuns {
 
   func readHex(_ run: Bytes, name: Bytes, standing: OpaqueSurvey.Standing) throws {
     // The survey misses a digest that happens to decode to something.
-    if standing != .none && (run.count == 40 || run.count == 64 || run.count == 128) { sink.store.summary.note(.digest) }
+    if standing != .none && (run.count == 40 || run.count == 64 || run.count == 128) {
+      sink.store.summary.note(.digest)
+    }
     try decode(run, as: "hex", name: name, isHex: true, standing: run.count % 2 == 0 ? standing : .none)
     // One digit is a neighbour's, and it may be the first.
     if run.count % 2 == 1 { try decode(run.from(1), as: "hex", name: name, isHex: true) }
