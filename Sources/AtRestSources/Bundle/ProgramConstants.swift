@@ -14,6 +14,8 @@ package struct ProgramConstants {
 
   private enum Content {
     case code, strings, selectors, wideStrings, data
+    /// Flutter's compiled Dart. It has strings, but keeps no array as plain bytes.
+    case dartSnapshot
 
     init?(_ section: MachOSlice.Section) {
       switch section.name {
@@ -28,6 +30,8 @@ package struct ProgramConstants {
       }
     }
   }
+
+  private static let snapshotMagic = 0xF5F5_DCDC
 
   /// Whether the App Store's encryption hid a part of every slice.
   package private(set) var isEncrypted = false
@@ -53,11 +57,14 @@ package struct ProgramConstants {
       hasClearSlice = hasClearSlice || slice.encrypted == nil
       isEncrypted = !hasClearSlice
       for section in slice.sections.sorted(by: { $0.range.lowerBound < $1.range.lowerBound }) {
-        guard let content = Content(section) else { continue }
+        guard var content = Content(section) else { continue }
         endsEarly = endsEarly || section.range.upperBound > entry.size
         for range in unreadParts(of: section.range, outside: slice.encrypted) {
           try program.file.forEachWindow(in: range) { window in
             try cancellation.check()
+            if window.offset == section.range.lowerBound, window.bytes.uint32(at: 0) == Self.snapshotMagic {
+              content = .dartSnapshot
+            }
             try Self.findLiterals(in: window, of: content, for: slice.processor, literals)
             guard content == .data else { return }
             let address = section.address + window.offset - section.range.lowerBound
@@ -84,7 +91,8 @@ package struct ProgramConstants {
     case (.strings, _): try SectionStrings.cStrings(in: window, kind: .string, receive)
     case (.selectors, _): try SectionStrings.cStrings(in: window, kind: .identifier, receive)
     case (.wideStrings, _): try SectionStrings.wideStrings(in: window, receive)
-    case (.data, _): try SectionStrings.textInData(in: window, receive)
+    case (.data, _), (.dartSnapshot, _):
+      try SectionStrings.textInData(in: window, isSnapshot: content == .dartSnapshot, receive)
     case (.code, .arm64):
       let constants = ARM64Constants(window.bytes)
       try constants.strings.send(from: window, to: receive)

@@ -34,8 +34,8 @@ enum SectionStrings {
     }
   }
 
-  /// Arrays of characters, and the strings of a Dart snapshot.
-  static func textInData(in window: FileWindow, _ receive: Literal.Receiver) throws {
+  /// Arrays of characters, and the strings of a Dart snapshot. A snapshot states the length of each.
+  static func textInData(in window: FileWindow, isSnapshot: Bool, _ receive: Literal.Receiver) throws {
     let bytes = window.bytes
     var end = 0
     while true {
@@ -46,10 +46,21 @@ enum SectionStrings {
       let offset = window.offset + start
       if let length = statedLength(before: start, in: bytes, printable: end - start) {
         try receive(Literal(bytes.slice(start, start + length), at: offset))
+      } else if isSnapshot, end - start >= shortestEnded, let length = packedLength(before: start, in: bytes),
+        length == end - start || length == end - start - 1
+      {
+        try receive(Literal(bytes.slice(start, start + length), at: offset))
       } else if end - start >= (bytes[end] == 0 ? shortestEnded : shortestUnended) {
-        try receive(Literal(bytes.slice(start, end), at: offset, .textInData))
+        try receive(Literal(bytes.slice(start, end), at: offset, isSnapshot ? .guess : .textInData))
       }
     }
+  }
+
+  /// With compressed pointers, Dart writes twice the length in seven bits a byte, and marks the last byte.
+  private static func packedLength(before start: Int, in bytes: Bytes) -> Int? {
+    let last = Int(bytes[start - 1]) - 0x80
+    guard last > 0 else { return nil }
+    return (last < 2 * shortestEnded ? last << 7 | Int(bytes[start - 2]) : last) / 2
   }
 
   /// A Dart string and a Swift array have no end mark, but follow a word that holds twice their length.

@@ -48,14 +48,21 @@ struct SmallStrings {
   }
 
   func send(from window: FileWindow, to receive: Literal.Receiver) throws {
+    let buffer = ByteBuffer()
+    defer { withExtendedLifetime(buffer) {} }
     func send(_ head: Word, _ tail: Word?, _ kind: Literal.Kind) throws {
-      let bytes = head.value.bytes + (tail?.value.bytes ?? [])
-      let position = min(head.position, tail?.position ?? .max)
-      try bytes.withBytes { bytes in
-        let text = bytes.upTo((tail ?? head).length)
-        guard window.own.contains(position), String(validating: text, as: UTF8.self) != nil else { return }
-        try receive(Literal(text, at: window.offset + position, kind))
+      buffer.removeAll()
+      buffer.append(atMost: 16) { room in
+        room.store(littleEndian: head.value, at: 0)
+        room.store(littleEndian: tail?.value ?? 0, at: 8)
+        return (tail ?? head).length
       }
+      let text = buffer.bytes
+      let position = min(head.position, tail?.position ?? .max)
+      guard window.own.contains(position),
+        text.allSatisfy(\.isPrintable) || String(validating: text, as: UTF8.self) != nil
+      else { return }
+      try receive(Literal(text, at: window.offset + position, kind))
     }
     let heads = heads.sorted { $0.position < $1.position }
     var isPaired = [Bool](repeating: false, count: heads.count)
@@ -68,7 +75,9 @@ struct SmallStrings {
       guard let nearest = fitting.first else { continue }
       isPaired[nearest] = true
       try send(heads[nearest], tail, .string)
-      for other in fitting.dropFirst().prefix(Self.mostGuesses) { try send(heads[other], tail, .guess) }
+      for other in fitting.dropFirst().prefix(Self.mostGuesses) where heads[other].value != heads[nearest].value {
+        try send(heads[other], tail, .guess)
+      }
     }
     // Strings of up to eight bytes share a tail, which may have been made long before.
     for (head, isPaired) in zip(heads, isPaired) where !isPaired && head.length >= Self.shortestLoneHead {
@@ -92,8 +101,4 @@ struct SmallStrings {
     }
     return length
   }
-}
-
-extension UInt64 {
-  fileprivate var bytes: [UInt8] { (0..<8).map { UInt8(truncatingIfNeeded: self >> (8 * $0)) } }
 }

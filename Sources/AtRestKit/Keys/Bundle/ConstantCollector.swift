@@ -14,13 +14,13 @@ final class ConstantCollector {
   init(effort: Int) {
     texts = Shortlist(of: .value, mostCandidates: 150_000 * effort, mostBytes: (8 << 20) * effort)
     stretches = Shortlist(of: .stretch, mostCandidates: 50_000 * effort, mostBytes: (16 << 20) * effort)
-    literalBytesLeft = (256 << 20) * effort
+    literalBytesLeft = (160 << 20) * effort
   }
 
   var isSpent: Bool { literalBytesLeft < 0 }
 
-  /// Selectors, paths and sentences are not missed.
-  var lostPlausibleKey: Bool { texts.bestDropped >= LiteralScore.leastPlausible || stretches.bestDropped > .min }
+  /// Selectors, paths, sentences and a library's tables of numbers are not missed.
+  var lostPlausibleKey: Bool { texts.bestDropped >= LiteralScore.leastPlausible || stretches.bestDropped >= 0 }
 
   func begin(_ file: BundleFile) {
     author = file.author
@@ -31,7 +31,7 @@ final class ConstantCollector {
   func add(_ literal: Literal) throws { try add(literal, trail: []) }
 
   func add(_ literal: Literal, trail: @autoclosure () -> [OwnedStep]) throws {
-    literalBytesLeft -= 16 + min(literal.bytes.count, Literal.lengths.upperBound)
+    literalBytesLeft -= 32 + min(literal.bytes.count, Literal.lengths.upperBound)
     guard !isSpent else { throw ReadError(.limit, "the bundle has too many constants") }
     guard Literal.lengths.contains(literal.bytes.count), let score = LiteralScore.of(literal, by: author) else {
       return

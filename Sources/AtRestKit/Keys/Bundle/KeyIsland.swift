@@ -18,9 +18,12 @@ struct KeyIsland {
 
   /// A lone array of random bytes is the likeliest key, and a long table that is not random the least likely.
   var score: Int {
-    let randomness = 40 * randomSpans / spans
+    // Not every span of a real key looks random.
+    let randomness = min(40, 70 * randomSpans / spans)
     guard range.count <= Self.longestShort else { return randomness }
-    return randomness + (randomSpans > 0 ? 30 : 0) + (Self.keyLengths.contains(range.count) ? 20 : 0)
+    let isAligned = range.lowerBound % KeyCandidate.alignment == 0
+    return randomness + (isAligned ? 5 : 0) + (randomSpans > 0 ? 30 : 0)
+      + (Self.keyLengths.contains(range.count) ? 20 : 0)
       + (isSwiftArray ? 50 : 0)
   }
 

@@ -28,6 +28,13 @@ struct KeyWords: OptionSet {
 }
 
 extension KeyWords {
+  /// Takes `p@ssw0rd` for `password`.
+  init(inLeet text: Bytes) {
+    let spelt = Bytes("01345@$")
+    let meant = Bytes("oieasas")
+    self = text.map { byte in spelt.firstIndex(of: byte).map { meant[$0] } ?? byte }.withBytes(KeyWords.init(in:))
+  }
+
   init(in text: Bytes) {
     self = []
     let endings = Self.endings

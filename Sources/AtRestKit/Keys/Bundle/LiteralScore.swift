@@ -20,14 +20,15 @@ enum LiteralScore {
     switch author {
     case .app: return score
     case .appExtension: return score * 5 / 6
-    case .library: return score * 3 / 5
+    case .library: return score * 5 / 9
     case .translator: return score / 2
     }
   }
 
   private static func look(ofBinary literal: Literal) -> Int? {
     let bytes = literal.bytes
-    let isVaried = bytes.occurrences(of: 0) <= 2 + bytes.count / 16 && Set(bytes).count >= min(bytes.count, 32) * 5 / 8
+    let isVaried =
+      bytes.occurrences(of: 0) <= 2 + bytes.count / 16 && bytes.distinctCount >= min(bytes.count, 32) * 5 / 8
     guard isVaried else { return KeyWords(in: literal.name).isEmpty ? nil : 0 }
     return KeyIsland.keyLengths.contains(bytes.count) ? 60 : 15
   }

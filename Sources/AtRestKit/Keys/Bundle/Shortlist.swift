@@ -3,6 +3,13 @@ import AtRestSupport
 
 /// Keeps the best of any number of candidates in bounded memory. Of two that score the same, the earlier is the better.
 final class Shortlist {
+  /// An array hashes its bytes one at a time, which is several times slower.
+  private struct Key: Hashable {
+    let bytes: [UInt8]
+
+    func hash(into hasher: inout Hasher) { bytes.withBytes { $0.hash(into: &hasher) } }
+  }
+
   private struct Place {
     let score: Int16
     let file: Int32
@@ -15,7 +22,7 @@ final class Shortlist {
   private let shape: KeyCandidate.Shape
   private let mostCandidates: Int
   private let mostBytes: Int
-  private var places: [[UInt8]: Place] = [:]
+  private var places: [Key: Place] = [:]
   private var paths: [String] = []
   private var byteCount = 0
   private var offered = 0
@@ -33,7 +40,7 @@ final class Shortlist {
 
   func offer(_ bytes: Bytes, score: Int, offset: Int?, trail: @autoclosure () -> [OwnedStep] = []) {
     guard score > bestDropped else { return }
-    let key = bytes.array
+    let key = Key(bytes: bytes.array)
     if let old = places[key] {
       guard score > old.score else { return }
       byteCount -= Self.weight(key, old)
@@ -46,9 +53,9 @@ final class Shortlist {
     // The slack spreads the cost of sorting.
     if places.count > mostCandidates + mostCandidates / 4 || byteCount > mostBytes + mostBytes / 4 {
       let ranked = ranked()
-      for (bytes, place) in ranked[countThatFits(ranked)...].map({ places[$0] }) {
-        places[bytes] = nil
-        byteCount -= Self.weight(bytes, place)
+      for (key, place) in ranked[countThatFits(ranked)...].map({ places[$0] }) {
+        places[key] = nil
+        byteCount -= Self.weight(key, place)
       }
     }
   }
@@ -58,25 +65,25 @@ final class Shortlist {
     defer { places = [:] }
     let ranked = ranked()
     return ranked[..<countThatFits(ranked)].map { index in
-      let (bytes, place) = places[index]
+      let (key, place) = places[index]
       return KeyCandidate(
-        bytes: bytes, shape: shape, path: paths[Int(place.file)], offset: place.offset < 0 ? nil : place.offset,
+        bytes: key.bytes, shape: shape, path: paths[Int(place.file)], offset: place.offset < 0 ? nil : place.offset,
         trail: place.trail)
     }
   }
 
-  private func ranked() -> [Dictionary<[UInt8], Place>.Index] {
+  private func ranked() -> [Dictionary<Key, Place>.Index] {
     var indices = places.indices.map { (rank: places.values[$0].order - Int(places.values[$0].score) << 40, index: $0) }
     indices.sort { $0.rank < $1.rank }
     return indices.map(\.index)
   }
 
   /// Also notes the best that does not fit.
-  private func countThatFits(_ ranked: [Dictionary<[UInt8], Place>.Index]) -> Int {
+  private func countThatFits(_ ranked: [Dictionary<Key, Place>.Index]) -> Int {
     var total = 0
     for (count, index) in ranked.enumerated() {
-      let (bytes, place) = places[index]
-      total += Self.weight(bytes, place)
+      let (key, place) = places[index]
+      total += Self.weight(key, place)
       if count == mostCandidates || total > mostBytes {
         bestDropped = max(bestDropped, Int(place.score))
         return count
@@ -85,7 +92,7 @@ final class Shortlist {
     return ranked.count
   }
 
-  private static func weight(_ bytes: [UInt8], _ place: Place) -> Int {
-    place.trail.reduce(bytes.count) { $0 + MemoryLayout<OwnedStep>.stride + $1.name.utf8.count }
+  private static func weight(_ key: Key, _ place: Place) -> Int {
+    place.trail.reduce(key.bytes.count) { $0 + MemoryLayout<OwnedStep>.stride + $1.name.utf8.count }
   }
 }

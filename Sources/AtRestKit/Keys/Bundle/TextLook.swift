@@ -23,6 +23,8 @@ struct TextLook {
   private var controls = 0
   /// How often it goes from a digit to a letter, as `S3cret` does and `sha256` does not.
   private var innerDigits = 0
+  /// How often it goes from one kind of character to another, but for the start of a word.
+  private var changes = 0
   /// How many bytes are the one before them again, or the next in order.
   private var steps = 0
 
@@ -41,9 +43,15 @@ struct TextLook {
       default: syntax += 1
       }
       if previous.isDigit && byte.isLetter { innerDigits += 1 }
+      if previous != 0, Self.isChange(previous, byte) { changes += 1 }
       if byte &- previous <= 1 { steps += 1 }
       previous = byte
     }
+  }
+
+  private static func isChange(_ first: UInt8, _ second: UInt8) -> Bool {
+    if first.isLetter && second.isLetter { return !first.isCapital && second.isCapital }
+    return !(first.isDigit && second.isDigit) && first != "_" && second != "_"
   }
 
   private var letters: Int { small + capitals }
@@ -52,16 +60,17 @@ struct TextLook {
   var score: Int {
     if controls > 0 { return 0 }
     if spaces > 0 { return scoreOfPhrase }
-    if isMadeByCompiler { return 1 }
+    if CodeText.isMadeByCompiler(text) || (syntax > 0 && CodeText.isPatternOrURL(text)) { return 1 }
     if let score = scoreOfEncodedKey { return score }
-    if isNoise { return scoreOfNoise }
-    if syntax > 0 || isFormat { return 3 }
-    return scoreOfWords + (hasKeyLength ? 4 : 0)
+    let asWords = syntax > 0 || CodeText.isFormat(text) ? 3 : scoreOfWords + (hasKeyLength ? 4 : 0)
+    return isNoise ? max(scoreOfNoise, asWords) : asWords
   }
 
   /// As in "my secret key 123", but not "Enter your password." or "invalid key %d".
   private var scoreOfPhrase: Int {
-    guard syntax == 0, spaces <= 7, !isFormat, text[text.count - 1] != ".", text.trimmed.count == text.count else {
+    guard syntax == 0, spaces <= 7, !CodeText.isFormat(text), text[text.count - 1] != ".",
+      text.trimmed.count == text.count
+    else {
       return 2
     }
     guard KeyWords(in: text).namesKey else { return digits > 0 && symbols > 0 ? 8 : 4 }
@@ -74,7 +83,7 @@ struct TextLook {
     if text.count == 36, text.startsWithUUID { return 50 }
     guard text.count >= 16 else { return nil }
     if digits > 0, text.allSatisfy(\.isHexDigit) {
-      if text.count == 16 && steps >= 12 { return 45 }
+      if text.distinctCount < 7 || (text.count == 16 && steps >= 12) { return 45 }
       // Forty digits are a commit or a certificate's fingerprint.
       return hasKeyLength || [48, 96, 128].contains(text.count) ? 80 : 40
     }
@@ -86,18 +95,22 @@ struct TextLook {
 
   /// Random characters change their kind all the time, and do not repeat much.
   private var isNoise: Bool {
-    guard text.count >= 10, letters * 5 >= text.count * 2, joiners * 6 <= text.count, steps * 3 <= text.count,
-      text.readsAsNoise
+    guard text.count >= 8, letters * 3 >= text.count, joiners * 5 <= text.count, steps * 3 <= text.count,
+      isRestless || text.readsAsNoise
     else { return false }
-    return Set(text).count * 5 >= min(text.count, 32) * 2
+    return text.distinctCount * 5 >= min(text.count, 32) * 2
   }
 
+  private var isRestless: Bool { small > 0 && capitals > 0 && changes * 10 >= text.count * 3 + 10 }
+
   private var scoreOfNoise: Int {
-    let isMixed = small > 0 && capitals > 0 && (innerDigits > 0 || symbols > 0)
+    let isMixed = small > 0 && capitals > 0 && (innerDigits > 0 || symbols > 0 || isRestless)
     var score = isMixed ? 68 : 45
-    if text.count < 14 { score -= 12 }
+    if text.count < 14 { score -= 5 * (14 - text.count) }
     if text.count > 128 { score -= 30 }
     if hasKeyLength { score += 14 }
+    // Names that are full of numbers and acronyms, as `asInt32x4List` is.
+    if text.lettersInWords * 4 >= text.count { score -= 40 }
     if joiners > 1 || (!isMixed && joiners > 0) { score -= 18 }
     // The alphabet of base64 has a slash.
     if syntax > text.occurrences(of: UInt8(ascii: "/")) { score -= syntax * 5 > text.count ? 35 : 15 }
@@ -112,13 +125,13 @@ struct TextLook {
     let words = KeyWords(in: text)
     let isDotted = text.occurrences(of: UInt8(ascii: ".")) > 0
     var score = Self.name
-    if symbols > 0, symbols * 3 <= text.count, hasSymbolOfPassword { score += digits > 0 ? 48 : 30 }
-    if isLeet { score += 24 }
+    if symbols > 0, symbols * 3 <= text.count, hasSymbolOfPassword { score += digits > 0 && joiners < 3 ? 48 : 30 }
+    if isLeet { score += joiners > 1 ? 8 : 24 }
     if endsInNumberOfPassword { score += 30 } else if digits > 0 { score += 6 }
-    if words.contains(.secret) || KeyWords(inLeet: text).contains(.secret) {
+    if words.contains(.secret) || (digits + symbols > 0 && KeyWords(inLeet: text).contains(.secret)) {
       // A name is in camel case or in capitals, and goes on after the word.
       score += endsInKeyWord || score >= Self.plausible ? 32 : 8
-      if joiners > 0 && small > 0 && text.firstIndex(of: UInt8(ascii: "_")) == nil { score += 12 }
+      if joiners > 0 && small > 0 && text.firstIndex(of: UInt8(ascii: "_")) == nil { score += 20 }
     } else if words.namesKey {
       score += endsInKeyWord ? 22 : 6
     } else if words.contains(.key), score >= Self.plausible {
@@ -136,7 +149,8 @@ struct TextLook {
 
   /// Not one that only marks a name, as in `@media`, `$scope`, `&amp` or `width=`.
   private var hasSymbolOfPassword: Bool {
-    let inner = text.slice(1, text.count)
+    let inner = text.slice(1, text[text.count - 1] == "$" ? text.count - 1 : text.count)
+    guard digits > 0 || text[0].isLetter else { return false }
     return inner.contains { $0 == "!" || $0 == "@" || $0 == "#" || $0 == "$" || $0 == "&" || $0 == "%" || $0 == "*" }
       && !text.has(anyOf: ["$$", "**", "="])
   }
@@ -157,45 +171,29 @@ struct TextLook {
     return number.starts(with: "123")
       || (number.count == 4 && (number.starts(with: "201") || number.starts(with: "202")))
   }
+}
 
-  private var isFormat: Bool {
-    guard symbols > 0, let sign = text.firstIndex(of: UInt8(ascii: "%")) else { return false }
-    let conversion = text.skip(from: sign + 1) { $0.isDigit || $0 == "." || $0 == "$" || $0 == "-" }
-    return Bytes("@dsulfxXzpcgi").firstIndex(of: text[conversion]) != nil
+extension Bytes {
+  var distinctCount: Int {
+    var seen = SIMD4<UInt64>.zero
+    for byte in self { seen[Int(byte >> 6)] |= 1 << (byte & 63) }
+    return Int(seen.nonzeroBitCount.wrappedSum())
   }
 
-  /// Mangled names, the types of Objective-C's methods and properties, Dart's private names, URLs and paths.
-  private var isMadeByCompiler: Bool {
-    let prefixes: [StaticString] = ["$s", "_$s", "_T", "_Z", "__", "NSt3", "T@", "http", "./", "../"]
-    if prefixes.contains(where: text.starts(with:)), text[1] != "s" || text.count > 24 { return true }
-    if digits > 0, text[text.count - 1] == "E" || text[text.count - 1] == "_" || text[0].isDigit, hasCountedName {
-      return true
+  /// In runs of four or more that are spelt as `word`, `Word` or `WORD`.
+  fileprivate var lettersInWords: Int {
+    var total = 0
+    var start = 0
+    while start < count {
+      let isCapitals = self[start].isCapital && self[start + 1].isCapital
+      let end = self[start].isLetter ? skip(from: start + 1) { $0.isLetter && $0.isCapital == isCapitals } : start + 1
+      if end - start >= 4, slice(start, end).map(\.lowercased).withBytes(\.readsAsWords) { total += end - start }
+      start = end
     }
-    if syntax > 0, text.has(anyOf: ["@0:", "@?0", "::", ",N,V", ",R,", "://"]) { return true }
-    guard symbols > 0, let at = text.firstIndex(of: UInt8(ascii: "@")) else { return false }
-    return text.skip(from: at + 1, while: \.isDigit) - at > 7
-  }
-
-  /// C++ writes the name of a type after its length.
-  private var hasCountedName: Bool {
-    let start = text.upTo(5).skip(from: 0) { $0 >= 0x41 && $0 <= 0x5A }
-    let end = text.upTo(start + 2).skip(from: start, while: \.isDigit)
-    guard let length = Int(text.slice(start, end).string), length >= 2, end + length <= text.count else { return false }
-    let name = text.slice(end, end + length)
-    return name.allSatisfy { $0.isAlphanumeric || $0 == "_" }
-      && (start > 0
-        ? text[0] == "N" || text[0] == "Z" || text[0] == "P"
-        : end + length == text.count && !name.readsAsNoise || name.readsAsWords)
+    return total
   }
 }
 
-extension KeyWords {
-  fileprivate init(inLeet text: Bytes) {
-    let (spelt, meant) = (Bytes("01345@$"), Bytes("oieasas"))
-    guard text.contains(where: { $0.isDigit || $0 == "@" || $0 == "$" }) else {
-      self = []
-      return
-    }
-    self = text.map { byte in spelt.firstIndex(of: byte).map { meant[$0] } ?? byte }.withBytes(KeyWords.init(in:))
-  }
+extension UInt8 {
+  fileprivate var isCapital: Bool { isLetter && self != lowercased }
 }
