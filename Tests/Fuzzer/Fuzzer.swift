@@ -32,7 +32,7 @@ private typealias ArgumentList = UnsafeMutablePointer<UnsafeMutablePointer<CChar
   private static func run() throws -> Int32 {
     // A worker has the stack that the product's readers have.
     try WorkerPool.run(jobs: 1) { _ in
-      let targets = try FuzzTarget.formats() + FuzzTarget.inputs()
+      let targets = try FuzzTarget.formats() + FuzzTarget.inputs() + FuzzTarget.bundleConstants()
       guard let name = ProcessInfo.processInfo.environment["ATREST_FUZZ_TARGET"] else {
         for target in targets { print(([target.name] + target.corpus).joined(separator: "\t")) }
         return Int32(0)
