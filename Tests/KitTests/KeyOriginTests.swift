@@ -52,6 +52,12 @@ import Testing
     for format in [ReportFormat.json, .text, .html] { #expect(!format.render(report).contains(key.base64.prefix(20))) }
   }
 
+  @Test(arguments: [8, 11]) func findsAnArrayOfBytesWhereverItStarts(padding: Int) throws {
+    let program = MachOBuilder(.arm64, constants: [UInt8](repeating: 0, count: padding) + key + [0, 0, 0, 0]).bytes
+    let finding = try #require(scan(["Documents/a": box], bundle: ["A": program]).findings.first { $0.seed == nil })
+    #expect(try Array(program.dropFirst(#require(finding.storedIn?.offset)).prefix(32)) == key)
+  }
+
   @Test func aKeyThatTheTesterGaveIsStillLookedFor() throws {
     var sealer = Sealer()
     let hashed = Digest.sha256.hash("Kq7-some-literal")

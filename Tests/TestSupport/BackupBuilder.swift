@@ -72,7 +72,7 @@ package struct BackupBuilder {
 
   private func seal(_ plain: [UInt8], protection: Int) -> (content: [UInt8], key: [UInt8]) {
     guard password != nil else { return (plain, []) }
-    let key = plain.withBytes(Digest.sha256.hash)
+    let key = ("file".bytes + plain).withBytes(Digest.sha256.hash)
     let padding = 16 - plain.count % 16
     let sealed = AES(.cbc, key: key, encrypting: true)?.transformed(
       plain + Array(repeating: UInt8(padding), count: padding))

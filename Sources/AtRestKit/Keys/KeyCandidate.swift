@@ -5,11 +5,13 @@ struct KeyCandidate: Sendable {
   enum Shape {
     /// A whole value or a literal, which an app may use as it is, or pad, decode or hash.
     case value
-    /// A stretch of a program's constants, in which a key may start at any multiple of `alignment`.
+    /// A stretch of a program's constants, in which a key may start at any multiple of `step`.
     case stretch
   }
 
   static let alignment = 8
+  /// A key with its IV, and the neighbours that were taken for a part of it.
+  static let longestLoneArray = 128
 
   let bytes: [UInt8]
   var shape = Shape.value
@@ -20,4 +22,7 @@ struct KeyCandidate: Sendable {
   /// Its place in a file that has a structure.
   var trail: [OwnedStep] = []
   var isDeleted = false
+
+  /// A C compiler gives an array of bytes no alignment, but trying every start is too costly in a long table.
+  var step: Int { bytes.count <= Self.longestLoneArray + 2 * Self.alignment ? 1 : Self.alignment }
 }

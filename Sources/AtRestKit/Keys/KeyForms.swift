@@ -13,7 +13,7 @@ final class KeyForms {
   func count(of candidate: KeyCandidate) -> Int {
     guard candidate.shape == .stretch else { return lengths.count + 1 }
     return lengths.reduce(0) {
-      $0 + max(0, candidate.bytes.count - $1 + KeyCandidate.alignment) / KeyCandidate.alignment
+      $0 + max(0, candidate.bytes.count - $1 + candidate.step) / candidate.step
     }
   }
 
@@ -22,7 +22,7 @@ final class KeyForms {
     candidate.bytes.withBytes { bytes in
       guard candidate.shape == .stretch else { return forEachKey(ofValue: bytes) { body($0, 0) } }
       for length in lengths {
-        for start in stride(from: 0, through: bytes.count - length, by: KeyCandidate.alignment) {
+        for start in stride(from: 0, through: bytes.count - length, by: candidate.step) {
           body(bytes.slice(start, start + length), start)
         }
       }

@@ -151,7 +151,7 @@ final class KeySources {
     var merged: [KeyCandidate] = []
     var rest = texts[...]
     for stretch in stretches {
-      let count = min(rest.count, 1 + stretch.bytes.count / KeyCandidate.alignment)
+      let count = min(rest.count, 1 + stretch.bytes.count / stretch.step)
       merged += rest.prefix(count) + [stretch]
       rest.removeFirst(count)
     }

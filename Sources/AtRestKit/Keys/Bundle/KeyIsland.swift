@@ -8,8 +8,6 @@ struct KeyIsland {
   private static let span = 16
   private static let longestKey = 64
   private static let longestPiece = 4096
-  /// A key with its IV, and the neighbours that were taken for a part of it.
-  private static let longestShort = 128
 
   private var range: Range<Int>
   private var spans = 0
@@ -20,7 +18,7 @@ struct KeyIsland {
   var score: Int {
     // Not every span of a real key looks random.
     let randomness = min(40, 70 * randomSpans / spans)
-    guard range.count <= Self.longestShort else { return randomness }
+    guard range.count <= KeyCandidate.longestLoneArray else { return randomness }
     let isAligned = range.lowerBound % KeyCandidate.alignment == 0
     return randomness + (isAligned ? 5 : 0) + (randomSpans > 0 ? 30 : 0)
       + (Self.keyLengths.contains(range.count) ? 20 : 0)
@@ -50,14 +48,14 @@ struct KeyIsland {
 
   /// Widened to aligned addresses. The pieces of a long island overlap, so that each key is whole in one of them.
   func pieces(startingIn window: FileWindow, address: Int) -> [Range<Int>] {
-    guard range.overlaps(window.own), range.count > Self.longestShort || window.own.contains(range.lowerBound) else {
+    guard range.overlaps(window.own), range.count > KeyCandidate.longestLoneArray || window.own.contains(range.lowerBound) else {
       return []
     }
     let mask = KeyCandidate.alignment - 1
     var first = max(range.lowerBound, window.own.lowerBound)
     first -= (address + first) & mask
     if first < 0 { first += KeyCandidate.alignment }
-    let last = min(range.upperBound, window.own.upperBound + Self.longestShort)
+    let last = min(range.upperBound, window.own.upperBound + KeyCandidate.longestLoneArray)
     let end = min(last + (-(address + last) & mask), window.bytes.count)
     return stride(from: first, to: max(first + 1, end - Self.longestKey), by: Self.longestPiece - Self.longestKey)
       .filter { end - $0 >= Self.span }.map { $0..<min(end, $0 + Self.longestPiece) }
