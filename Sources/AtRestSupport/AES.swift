@@ -20,9 +20,8 @@ package final class AES {
   package init?(_ mode: Mode, key: [UInt8], iv: [UInt8] = [], encrypting: Bool = false) {
     keyLength = key.count
     unit = mode == .cbc || mode == .ecb ? Self.blockSize : 1
-    let bits = 8 * key.count
     EVP_CIPHER_CTX_set_flags(context, EVP_CIPHER_CTX_FLAG_WRAP_ALLOW)
-    guard let cipher = EVP_get_cipherbyname(mode == .wrap ? "id-aes\(bits)-wrap" : "aes-\(bits)-\(mode.rawValue)"),
+    guard let cipher = Algorithms.aes(mode.rawValue, keyLength: key.count),
       EVP_CipherInit_ex(context, cipher, nil, key, nil, encrypting ? 1 : 0) == 1
     else { return nil }
     EVP_CIPHER_CTX_set_padding(context, 0)

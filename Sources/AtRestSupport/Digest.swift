@@ -1,22 +1,14 @@
 import CCrypto
 
 /// A hash function from libcrypto.
-package enum Digest: String, Sendable {
+package enum Digest: String, Sendable, CaseIterable {
   case md5 = "MD5"
   case sha1 = "SHA-1"
   case sha224 = "SHA-224"
   case sha256 = "SHA-256"
   case sha512 = "SHA-512"
 
-  var algorithm: OpaquePointer? {
-    switch self {
-    case .md5: EVP_md5()
-    case .sha1: EVP_sha1()
-    case .sha224: EVP_sha224()
-    case .sha256: EVP_sha256()
-    case .sha512: EVP_sha512()
-    }
-  }
+  private var algorithm: OpaquePointer? { Algorithms.digests[self] }
 
   package func hash(_ bytes: Bytes) -> [UInt8] {
     let hasher = Hasher(self)
@@ -47,7 +39,8 @@ package enum Digest: String, Sendable {
     precondition(salt.count == 8)
     var key = [UInt8](repeating: 0, count: 32)
     var iv = [UInt8](repeating: 0, count: AES.blockSize)
-    EVP_BytesToKey(EVP_aes_256_cbc(), algorithm, salt, password, Int32(clamping: password.count), 1, &key, &iv)
+    let cipher = Algorithms.aes("cbc", keyLength: key.count)
+    EVP_BytesToKey(cipher, algorithm, salt, password, Int32(clamping: password.count), 1, &key, &iv)
     return (key, iv)
   }
 

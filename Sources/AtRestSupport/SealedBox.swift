@@ -17,8 +17,8 @@ package final class SealedBox {
   /// Nil if the cipher has no keys of that length.
   package init?(_ cipher: Cipher, keyLength: Int) {
     self.keyLength = keyLength
-    let name = cipher == .aesGCM ? "aes-\(8 * keyLength)-gcm" : "chacha20-poly1305"
-    guard cipher == .aesGCM || keyLength == 32, let algorithm = EVP_get_cipherbyname(name),
+    let algorithm = cipher == .aesGCM ? Algorithms.aes("gcm", keyLength: keyLength) : Algorithms.chaChaPoly
+    guard cipher == .aesGCM || keyLength == 32, let algorithm,
       EVP_CipherInit_ex(context, algorithm, nil, nil, nil, 0) == 1
     else { return nil }
   }

@@ -98,7 +98,10 @@ final class KeySearch {
     case .likeliest: return Allowance(fast: 1, slow: 14, effort: effort)
     // In step with the app, so that the search does not grow with its values times its places.
     case .others: return Allowance(fast: min(3, 0.2 + Double(count) * 50e-6), slow: 1, effort: effort)
-    case .bundle: return Allowance(fast: 3, slow: 3.5, effort: effort)
+    case .bundle:
+      // Reading a large bundle has taken its share of the ten seconds that it may add.
+      let seconds = 7 - min(2.5, Double(sources.sizeOfBundle) * 25e-9)
+      return Allowance(fast: 0.4 * seconds, slow: 0.6 * seconds, effort: effort)
     }
   }
 

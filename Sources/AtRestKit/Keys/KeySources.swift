@@ -34,6 +34,7 @@ final class KeySources {
   /// What reading the app's stores for candidates has learnt about them. The taker may empty it.
   var surveyed: [(holder: Int, store: Store, summary: StoreSummary)] = []
   private(set) var loadedConstants: BundleConstants?
+  private(set) var sizeOfBundle = 0
 
   private let audit: Audit
   private let context: ReadContext
@@ -61,7 +62,9 @@ final class KeySources {
 
   var constants: BundleConstants? {
     if loadedConstants == nil, let bundle {
-      loadedConstants = BundleConstants(in: bundle.container.list().files, context: context)
+      let listing = bundle.container.list()
+      sizeOfBundle = listing.byteCount
+      loadedConstants = BundleConstants(in: listing.files, context: context)
     }
     return loadedConstants
   }

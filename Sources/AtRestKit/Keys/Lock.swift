@@ -67,9 +67,9 @@ enum KeyTest: CaseIterable {
     case (.chaCha, .values(let place)) where place.header == nil: ChaChaSieve.cost(of: place)
     case (.thorough, .values(let place)) where place.header == nil: 8000 * place.samples.count
     case (.openSSL, .values(let place)) where place.header == .openSSL: 8000 * place.samples.count
-    case (.rnCryptor, .values(let place)) where place.header == .rnCryptor: 7_000_000
+    case (.rnCryptor, .values(let place)) where place.header == .rnCryptor: 9_000_000
     case (.storeKey, .store): 6000
-    case (.storePassphrase, .store(let lock)) where lock.hasSlowPassphrase: 290_000_000
+    case (.storePassphrase, .store(let lock)) where lock.hasSlowPassphrase: 360_000_000
     default: nil
     }
   }
