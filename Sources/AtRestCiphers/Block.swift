@@ -20,8 +20,11 @@ extension Block {
 
   /// Whether it could start a plaintext. With one stray byte allowed, noise passes once in a thousand times.
   @inline(__always) func isPromising(strays: Int = 1) -> Bool {
-    (self & Self.highBits).nonzeroBitCount <= strays || isUTF8 || startsCompressedFormat
+    (self & Self.highBits).nonzeroBitCount <= strays || isUTF8 || startsKnownFormat
   }
+
+  /// Whether it has no byte beyond ASCII, as one block of noise in 65,536.
+  @inline(__always) var isPlain: Bool { self & Self.highBits == 0 }
 
   /// Whether it ends in valid padding, as one block of noise in 256 does.
   @inline(__always) var isPadded: Bool {
@@ -38,9 +41,10 @@ extension Block {
     return high & ~leads == leads << 8 | longLeads << 16 | (longLeads & self << 3) << 24
   }
 
-  /// gzip, JPEG, zip, PDF and zlib.
-  @inline(__always) private var startsCompressedFormat: Bool {
-    switch UInt32(truncatingIfNeeded: self) & 0xFF_FFFF {
+  /// UTF-16, gzip, JPEG, zip, PDF and zlib.
+  @inline(__always) private var startsKnownFormat: Bool {
+    if UInt16(truncatingIfNeeded: self) == 0xFEFF || UInt16(truncatingIfNeeded: self) == 0xFFFE { return true }
+    return switch UInt32(truncatingIfNeeded: self) & 0xFF_FFFF {
     case 0x08_8B1F, 0xFF_D8FF, 0x03_4B50, 0x44_5025: true
     default: UInt8(truncatingIfNeeded: self) == 0x78 && UInt16(truncatingIfNeeded: self).byteSwapped % 31 == 0
     }

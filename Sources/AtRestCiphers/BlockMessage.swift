@@ -1,3 +1,4 @@
+import AtRestReading
 import AtRestSupport
 
 /// A ciphertext of whole AES blocks under one key. Each block is decrypted once, whatever the mode turns out to be.
@@ -34,7 +35,11 @@ struct BlockMessage {
     let iv = bestIV(of: ivs, plaintext: plaintext)?.iv
     guard iv != nil || blockCount > 1 else { return nil }
     chain(iv: iv, blocks: blockCount, into: plain)
-    return finish("AES-CBC", plain, plaintext: plaintext)
+    var decryption = finish("AES-CBC", plain, plaintext: plaintext)
+    guard iv == nil, decryption?.bits ?? 0 >= Plaintext.proofOfValue else { return decryption }
+    // A real IV would decrypt to noise. Under a constant IV of random bytes, only the rest can tell.
+    decryption?.lacksStart = decrypted.bytes.block(0).isPlain || plaintext.startsMidway(plain.bytes)
+    return decryption
   }
 
   /// For a format that says what its IV is.
@@ -49,7 +54,7 @@ struct BlockMessage {
     guard hasPaddedEnd, knownFit < .confirmed else { return nil }
     if let best = bestIV(of: candidates.all, plaintext: plaintext), best.fit == .confirmed { return best.iv }
     // Random bytes make text by chance far more seldom than other text does.
-    let random = candidates.stored.filter { ($0 & Block.highBits).nonzeroBitCount > 1 }
+    let random = candidates.stored.filter { !$0.isPlain }
     return bestIV(of: random, plaintext: plaintext).flatMap { $0.fit > max(knownFit, .record) ? $0.iv : nil }
   }
 

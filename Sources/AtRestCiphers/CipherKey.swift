@@ -1,13 +1,6 @@
 import AtRestReading
 import AtRestSupport
 
-/// What a key made of a ciphertext.
-package struct Decryption {
-  let cipher: StaticString
-  /// The evidence that the key is right. A tag makes it infinite.
-  let bits: Double
-}
-
 /// Something that may be the key of single values.
 package protocol CipherKey: ValueKey {
   /// Replaces the contents of `plain` with the likeliest reading of `start`, which is all or the start of `size` bytes.
@@ -15,9 +8,8 @@ package protocol CipherKey: ValueKey {
 }
 
 extension CipherKey {
-  package func open(_ value: Bytes, into plain: ByteBuffer) -> StaticString? {
-    guard let decryption = decrypt(value, size: value.count, into: plain) else { return nil }
-    return decryption.bits >= Plaintext.proofOfValue ? decryption.cipher : nil
+  package func open(_ value: Bytes, into plain: ByteBuffer) -> Decryption? {
+    decrypt(value, size: value.count, into: plain).flatMap { $0.bits >= Plaintext.proofOfValue ? $0 : nil }
   }
 
   /// Whether the samples of a place give that much evidence between them.

@@ -24,12 +24,16 @@ package struct Plaintext: Sendable {
   private let seeds: [[UInt8]]
   /// The first few seeds that fit in one block, with their padding.
   let paddedSeeds: [Block]
+  /// The same, and the first blocks of some longer ones.
+  let startsOfSeeds: [Block]
 
   package init(seeds: [[UInt8]]) {
     self.seeds = seeds.filter { $0.count >= 4 }
     paddedSeeds = self.seeds.filter { $0.count < AES.blockSize }.prefix(Self.mostShortSeeds).map {
       Block($0, filling: UInt8(AES.blockSize - $0.count))
     }
+    startsOfSeeds =
+      paddedSeeds + self.seeds.filter { $0.count >= AES.blockSize }.prefix(Self.mostShortSeeds).map { Block($0) }
   }
 
   /// `padding` is how many bytes of valid padding followed.
@@ -61,6 +65,20 @@ package struct Plaintext: Sendable {
     return longestSeed(in: plain, startingBefore: AES.blockSize - 3) != nil || plain.startsJSON ? .confirmed : .text
   }
 
+  /// Whether it starts with the end of a seed, or ends as a document does without having started as one.
+  func startsMidway(_ plain: Bytes) -> Bool {
+    let isEndOfSeed = seeds.contains { seed in
+      (1..<min(AES.blockSize + 1, seed.count - 2)).contains { cut in seed.withBytes { plain.starts(with: $0.from(cut)) }
+      }
+    }
+    let text = plain.trimmed
+    let closers: [(opener: Unicode.Scalar, closer: Unicode.Scalar)] = [("{", "}"), ("[", "]"), ("<", ">")]
+    let endsAsDocument = closers.contains { text[text.count - 1] == $0.closer && text[0] != $0.opener }
+    let endsAsPlist =
+      plain.count > 32 && plain.from(plain.count - 32).upTo(6).isAllZeros && !plain.starts(with: "bplist")
+    return isEndOfSeed || endsAsPlist || (endsAsDocument && plain.upTo(64).looksLikeText && !text.isBalanced)
+  }
+
   private func longestSeed(in plain: Bytes, startingBefore limit: Int) -> Int? {
     seeds.filter { seed in
       let reach = plain.upTo(min(limit, plain.count) - 1 + seed.count)
@@ -78,6 +96,12 @@ extension Bytes {
       guard let length = multibyteSequenceLength(at: end) else { return end }
       end += length
     }
+  }
+
+  /// Whether text that ends in a bracket has opened all that it closes, as a note can.
+  fileprivate var isBalanced: Bool {
+    let opened = occurrences(of: 0x7B) + occurrences(of: 0x5B) + occurrences(of: 0x3C)
+    return opened >= occurrences(of: 0x7D) + occurrences(of: 0x5D) + occurrences(of: 0x3E) && !has(anyOf: ["</"])
   }
 
   /// Whether these start as a JSON object does, with keys that read as names as far as the first block goes.

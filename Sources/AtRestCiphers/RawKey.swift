@@ -45,19 +45,42 @@ package struct RawKey: CipherKey {
     return best
   }
 
-  /// Looks among the constants at hand for the IV of a value in CBC, and keeps it.
-  package mutating func learnIV(of sample: OpaqueValues.Sample, among candidates: IVCandidates) {
-    let found = sample.start.withBytes {
-      BlockMessage($0, size: sample.size, key: bytes)?.iv(among: candidates, besides: ivs, plaintext: plaintext)
+  /// Looks among the constants at hand for the IV of a place in CBC, and keeps it.
+  package mutating func learnIV(of place: OpaqueValues, among candidates: IVCandidates) {
+    learnIV(bySeedIn: place.firstBlocks, among: candidates)
+    for sample in place.samples {
+      let found = sample.start.withBytes {
+        BlockMessage($0, size: sample.size, key: bytes)?.iv(among: candidates, besides: ivs, plaintext: plaintext)
+      }
+      if let found { keep(found, among: candidates) }
     }
-    guard let found else { return }
-    // An IV that the app has stored is one row's, and the other rows have theirs.
-    ivs += candidates.stored.contains(found) ? candidates.stored : [found]
   }
 
-  /// A quicker way for a value of one block: if it holds a seed, that says what its IV is.
-  package mutating func learnIV(ofSeedIn sample: OpaqueValues.Sample, among candidates: IVCandidates) {
-    guard let decrypted = AES(.ecb, key: bytes)?.transformed(sample.start) else { return }
-    ivs += plaintext.paddedSeeds.map { Block(decrypted) ^ $0 }.filter(candidates.contains)
+  /// The little that is worth doing for a key that is not proved yet, since one block gives no evidence without its IV.
+  package mutating func glanceAtIV(of place: OpaqueValues, among candidates: IVCandidates) {
+    guard let first = place.samples.first(where: { $0.size <= 2 * AES.blockSize && $0.size % AES.blockSize == 0 }),
+      let decrypted = AES(.ecb, key: bytes)?.transformed(first.start)
+    else { return }
+    let blocks = Block(decrypted).isPlain ? place.firstBlocks : place.samples.flatMap { $0.start.prefix(AES.blockSize) }
+    learnIV(bySeedIn: blocks, among: candidates)
+  }
+
+  /// A first block that holds a seed says what its IV is.
+  private mutating func learnIV(bySeedIn blocks: [UInt8], among candidates: IVCandidates) {
+    AES(.ecb, key: bytes)?.transformed(blocks).withBytes { decrypted in
+      for index in 0..<decrypted.count / AES.blockSize {
+        for seed in plaintext.startsOfSeeds where candidates.contains(decrypted.block(index) ^ seed) {
+          keep(decrypted.block(index) ^ seed, among: candidates)
+        }
+      }
+    }
+  }
+
+  private mutating func keep(_ iv: Block, among candidates: IVCandidates) {
+    guard !ivs.contains(iv) else { return }
+    // It goes first, since another IV of text can make other text of the same block.
+    ivs.insert(iv, at: 0)
+    // A random IV that the app has stored is one row's, and the other rows have theirs.
+    if !iv.isPlain && candidates.stored.contains(iv) { ivs += candidates.stored.filter { !$0.isPlain } }
   }
 }

@@ -20,4 +20,8 @@ public struct OpaquePlace: Sendable, Hashable {
     self.location = location
     self.bytes = bytes
   }
+
+  static func precedes(_ left: Self, _ right: Self) -> Bool {
+    (left.input, left.container, left.path, left.location) < (right.input, right.container, right.path, right.location)
+  }
 }

@@ -23,6 +23,8 @@ public struct Report: Sendable, Hashable {
   public var gaps: [Gap] = []
   /// What looks encrypted and was not opened. An encrypted store is among the `gaps` too.
   public var opaque: [OpaquePlace] = []
+  /// Values that are as likely to be digests or tokens. A finding that was at one of them is not called fixed.
+  package var perhapsOpaque: [OpaquePlace] = []
   /// False for a report of release 0.1.0, which passed over encrypted values without a word.
   var listsOpaquePlaces = true
   /// What the input cannot show, so that a clean result is not over-read.
@@ -46,7 +48,8 @@ public struct Report: Sendable, Hashable {
     containers.sort { ($0.input, $0.id, $0.root, $0.kind.rawValue) < ($1.input, $1.id, $1.root, $1.kind.rawValue) }
     findings.sort(by: Finding.precedes)
     gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
-    opaque.sort { ($0.input, $0.container, $0.path, $0.location) < ($1.input, $1.container, $1.path, $1.location) }
+    opaque.sort(by: OpaquePlace.precedes)
+    perhapsOpaque.sort(by: OpaquePlace.precedes)
     changes.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     deletedFiles.sort { ($0.container, $0.path) < ($1.container, $1.path) }
     exclusions.sort { ($0.container, $0.path) < ($1.container, $1.path) }
@@ -107,6 +110,7 @@ extension Report {
     findings += other.findings
     gaps += other.gaps
     opaque += other.opaque
+    perhapsOpaque += other.perhapsOpaque
     listsOpaquePlaces = listsOpaquePlaces && other.listsOpaquePlaces
     changes += other.changes
     deletedFiles += other.deletedFiles

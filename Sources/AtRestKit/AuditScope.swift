@@ -19,7 +19,9 @@ package struct AuditTarget: Sendable {
     let isSame =
       (other.inputName, other.container.root, other.container.kind) == (inputName, container.root, container.kind)
     // Keychain items from the evidence were picked for this input's apps already.
-    let isForAnyApp = other.container.kind == .keychain && other.inputName != inputName && container.isAnonymous
+    let isForAnyApp =
+      other.container.kind == .keychain && other.inputName != inputName
+      && (container.isAnonymous || container.kind.isLoose || (isAlone && !other.isOutsideApp))
     return !isSame && (isForAnyApp || grouping.shareAnApp(container, other.container))
   }
 }
@@ -40,6 +42,7 @@ package final class AuditScope: Sendable {
   private let audit: Audit
   private let options: InputOptions
   let evidence: [Evidence]
+  private let bundlesAmongInputs: BundlesAmongInputs
 
   package init(_ audit: Audit, onDerivingKey: (@Sendable (Bool) -> Void)? = nil) throws {
     self.audit = audit
@@ -48,6 +51,7 @@ package final class AuditScope: Sendable {
     var options = InputOptions(unlocker: unlocker, limits: audit.limits)
     options.cancellation = audit.cancellation
     self.options = options
+    bundlesAmongInputs = BundlesAmongInputs(audit.inputs, options: options)
     evidence = try audit.evidence.withoutRepeats.map { try Evidence(path: $0, options: options) }
   }
 
@@ -71,7 +75,7 @@ package final class AuditScope: Sendable {
       : AppChoice(
         input.containers, for: audit.apps, grouping: grouping, everywhere: audit.searchesEverywhere,
         takesAllFiles: input.namesNoApp)
-    let bundles = AppBundles(in: input, named: path, evidence: evidence, grouping: grouping)
+    let bundles = AppBundles(in: input, named: path, evidence: evidence, beside: bundlesAmongInputs, grouping: grouping)
     let counts = Dictionary(grouping: choice.own, by: \.kind).mapValues(\.count)
     func target(_ container: Container, isOutside: Bool, input name: String) -> AuditTarget {
       let isAlone =

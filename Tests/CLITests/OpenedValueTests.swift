@@ -14,6 +14,7 @@ import Testing
     }
     folder = try TemporaryFolder([
       "old/Library/Preferences/a.plist": defaults("heron"), "new/Library/Preferences/a.plist": defaults("kestrel"),
+      "plain/Library/Preferences/a.plist": (["k": .data(key), "state": #"{"note": "heron"}"#] as PlistValue).binary,
       "new/Documents/wallet": sealer.rnCryptor("kestrel too".bytes, password: "147258"),
     ])
   }
@@ -35,5 +36,6 @@ import Testing
   @Test func changes() throws {
     let output = try Run("changes", folder["old"], folder["new"]).output
     #expect(output.contains("heron") && output.contains("kestrel"))
+    #expect(try Run("changes", folder["old"], folder["plain"]).output.contains("+ state › note = heron"))
   }
 }

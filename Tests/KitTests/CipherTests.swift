@@ -148,4 +148,27 @@ import Testing
     #expect(report.warnings.count == 1 && report.warnings[0].hasSuffix("keys, line 2: this key opened nothing"))
     #expect(report.findings.map(\.path) == ["‹key›/‹key›"])
   }
+
+  @Test func aFirstBlockWhoseIVIsMissingIsAGap() throws {
+    var sealer = Sealer()
+    let line = "\(secret) and a few more words after it".bytes
+    for (plain, iv) in [
+      (profile, sealer.random.bytes(16)), (line, sealer.random.bytes(16)), (profile, "a1b2c3d4e5f6g7h8".bytes),
+    ] {
+      let report = try scan(["file": sealer.cbc(plain, key: key, iv: iv)], keys: [key])
+      #expect(report.gaps.map(\.reason) == [.encrypted] && report.gaps[0].detail.contains("IV"))
+      #expect(try locations(in: sealer.cbc(plain, key: key, iv: iv), keys: [key, iv]).count == 1)
+    }
+  }
+
+  @Test(arguments: ["Heron-5582", secret]) func anyRowThatHoldsASeedGivesTheIVOfItsColumn(value: String) throws {
+    var sealer = Sealer()
+    let iv = "a1b2c3d4e5f6g7h8".bytes
+    let rows = (1...40).map { row in
+      let text = row == 37 ? value : sealer.random.word(value.count)
+      return "INSERT INTO t VALUES (\(sealer.cbc(text.bytes, key: key, iv: iv).sqlLiteral));"
+    }
+    let database = try SQLiteBuilder("CREATE TABLE t(c);" + rows.joined()).database
+    #expect(try locations(in: database, keys: [key, iv], value: value) == ["t.c (row 37) › AES-CBC"])
+  }
 }

@@ -160,4 +160,68 @@ import Testing
     let report = try scan([defaults: plist(2)], hasKeyInKeychain: true) { $0.before = earlier.path }
     #expect(report.findings.map(\.causedByTest) == [false])
   }
+
+  @Test func aKeyUnderAnExposedKeyIsExposed() throws {
+    var sealer = Sealer()
+    let files = ["Documents/a": box, "Documents/wrapped": sealer.rnCryptor(key, password: "Zx9-outer-secret")]
+    for hasKeyInKeychain in [false, true] {
+      let report = try scan(files, bundle: script(with: "Zx9-outer-secret"), hasKeyInKeychain: hasKeyInKeychain)
+      #expect(report.findings.map(\.rule).sorted() == ["key-beside-data", "key-in-bundle", "stored-value"])
+      #expect(report.findings.first { $0.seed != nil }?.concerns.contains(.keyInFile) == true)
+    }
+  }
+
+  @Test func aKeyUnderAWellKeptKeyIsWellKept() throws {
+    var sealer = Sealer()
+    let inner = sealer.random.bytes(32)
+    let files = ["Documents/a": sealer.box(secret.bytes, key: inner), "Documents/b": sealer.box(inner, key: key)]
+    #expect(try lines(scan(files, hasKeyInKeychain: true)) == ["stored-value info Documents/a AES-GCM"])
+  }
+
+  @Test func aPasswordUnderAKeyOfTheBundleProtectsNothing() throws {
+    var sealer = Sealer()
+    let password = Seed(name: "password", value: "Heron-lamp-5582")
+    let files = [
+      "Documents/a": sealer.cryptoJS(secret.bytes, password: password.value),
+      "Documents/p": sealer.box(password.value.bytes, key: key),
+    ]
+    let report = try scan(files, bundle: script(with: key.hex), seeds: [password])
+    #expect(report.findings.first { $0.seed == "token" }?.severity == .high)
+  }
+
+  @Test func twoKeysOfOneFileAreTwoFindingsThatKeepTheirNamesWhenTheyMove() throws {
+    var sealer = Sealer()
+    let other = sealer.random.bytes(32)
+    let files = ["Documents/a": box, "Documents/b": sealer.box(secret.bytes, key: other)]
+    func fingerprints(_ script: String) throws -> Set<String> {
+      Set(
+        try scan(files, bundle: ["main.jsbundle": script.bytes]).findings.filter { $0.seed == nil }.map(\.fingerprint))
+    }
+    let first = try fingerprints("f('\(key.hex)','\(other.hex)')")
+    #expect(try first.count == 2 && first == fingerprints("g(1);f('\(other.hex)','\(key.hex)')"))
+  }
+
+  @Test func aValueThatBecomesOneBlockOfCiphertextIsNotFixed() throws {
+    let pin = Seed(name: "pin", value: "583920")
+    func report(_ value: PlistValue) throws -> Report {
+      try scan([defaults: (["v": value] as PlistValue).binary], seeds: [pin])
+    }
+    let (plain, sealed) = try (report(.string(pin.value)), report(.data(Sealer().cbc(pin.value.bytes, key: key))))
+    #expect(plain.findings.count == 1 && sealed.opaque == [])
+    #expect(ReportDiff(from: plain, to: sealed).fixed == [])
+    #expect(try ReportDiff(from: plain, to: report(.integer(1))).fixed.count == 1)
+  }
+
+  @Test func aBundleAmongTheInputsLendsItsKeys() throws {
+    let info: PlistValue = ["CFBundleIdentifier": .string(appID)]
+    let folder = try TemporaryFolder(["A.app/Info.plist": info.binary, "A.app/main.jsbundle": "f('\(key.hex)')".bytes])
+    let report = try scan(["Documents/a": box]) { $0.inputs.append(folder["A.app"]) }
+    #expect(report.findings.contains { $0.rule == "key-in-bundle" } && report.opaque == [])
+  }
+
+  @Test func aSingleFileGetsTheKeysOfTheEvidence() throws {
+    let folder = try TemporaryFolder(["vault": box, "dump.json": keychainDump])
+    #expect(
+      try audit(path: folder["vault"]) { $0.evidence = [folder["dump.json"]] }.findings.map(\.location) == ["AES-GCM"])
+  }
 }

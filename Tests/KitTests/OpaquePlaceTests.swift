@@ -58,4 +58,17 @@ import Testing
     #expect(opaque.count == 1000 && opaque.reduce(0) { $0 + $1.values } == 1010)
     #expect(opaque.filter { $0.values > 1 }.map(\.isSearchCutShort) == [true])
   }
+
+  @Test func aPasswordOfADigestsLengthIsListed() throws {
+    var random = SeededRandom(seed: 3)
+    let values: PlistValue = ["password": .data(random.bytes(32)), "passwordHash": .data(random.bytes(32))]
+    #expect(try listed(["p.plist": values.binary]) == ["p.plist password 1 32"])
+  }
+
+  @Test func anEncryptedBackupsOwnKeysAreNotListed() throws {
+    var backup = BackupBuilder(password: "pw")
+    backup.add("AppDomain-com.x", "Documents/a", secret.bytes)
+    let report = try audit(backup.build()) { $0.backupPassword = "pw" }
+    #expect(report.findings.count == 1 && report.opaque == [])
+  }
 }

@@ -16,14 +16,13 @@ struct UnopenedPlaces {
   }
 
   /// By input, container and path.
-  private var later: [[String]: [Place]] = [:]
+  private let later: [[String]: [Place]]
+  private let doubtful: [[String]: [Place]]
   private var earlier: [String: Set<Place>] = [:]
 
   init(_ report: Report, after old: Report) {
-    for opaque in report.opaque {
-      let place = Place(path: opaque.path, location: opaque.location)
-      later[[opaque.input, opaque.container, place.path], default: []].append(place)
-    }
+    later = Self.byFile(report.opaque)
+    doubtful = Self.byFile(report.perhapsOpaque)
     for opaque in old.opaque {
       earlier[opaque.container, default: []].insert(Place(path: opaque.path, location: opaque.location))
     }
@@ -33,10 +32,16 @@ struct UnopenedPlaces {
   /// `location` is nil where only the file is known.
   func mayHide(path: String, location: String?, in container: ContainerSummary) -> Bool {
     let sought = Place(path: path, location: location ?? "")
-    return later[[container.input, container.id, sought.path], default: []].contains { place in
-      let overlaps =
-        sought.steps.starts(with: place.steps) || (location != nil && place.steps.starts(with: sought.steps))
-      return overlaps || !earlier[container.id, default: []].contains(place)
+    func overlaps(_ place: Place) -> Bool {
+      sought.steps.starts(with: place.steps) || (location != nil && place.steps.starts(with: sought.steps))
     }
+    let file = [container.input, container.id, sought.path]
+    return doubtful[file, default: []].contains(where: overlaps)
+      || later[file, default: []].contains { overlaps($0) || !earlier[container.id, default: []].contains($0) }
+  }
+
+  private static func byFile(_ places: [OpaquePlace]) -> [[String]: [Place]] {
+    Dictionary(grouping: places) { [$0.input, $0.container, $0.path.withoutVolatileParts] }
+      .mapValues { $0.map { Place(path: $0.path, location: $0.location) } }
   }
 }

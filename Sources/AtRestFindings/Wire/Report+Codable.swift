@@ -18,6 +18,7 @@ extension Report: Codable {
     detectors = saved.detectors
     gaps = saved.gaps?.map(Gap.init) ?? []
     opaque = saved.opaque?.map(OpaquePlace.init) ?? []
+    perhapsOpaque = saved.perhapsOpaque?.map(OpaquePlace.init) ?? []
     listsOpaquePlaces = saved.opaque != nil
     notes = saved.notes ?? []
     warnings = saved.warnings ?? []
@@ -61,11 +62,8 @@ extension Report: Codable {
       .init(
         input: $0.input, container: $0.container, path: $0.path, reason: $0.reason, detail: $0.detail, tests: $0.tests)
     }
-    saved.opaque = opaque.map {
-      .init(
-        input: $0.input, container: $0.container, path: $0.path, location: $0.location, bytes: $0.bytes,
-        values: $0.values, format: $0.format, searchCutShort: $0.isSearchCutShort)
-    }
+    saved.opaque = opaque.map(\.saved)
+    saved.perhapsOpaque = perhapsOpaque.map(\.saved)
     saved.notes = notes
     saved.warnings = warnings
     saved.errors = errors
@@ -134,6 +132,12 @@ extension OpaquePlace {
     values = saved.values ?? 1
     format = saved.format
     isSearchCutShort = saved.searchCutShort ?? false
+  }
+
+  fileprivate var saved: SavedReport.Opaque {
+    SavedReport.Opaque(
+      input: input, container: container, path: path, location: location, bytes: bytes, values: values, format: format,
+      searchCutShort: isSearchCutShort)
   }
 }
 

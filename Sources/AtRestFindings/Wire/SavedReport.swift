@@ -107,6 +107,7 @@ struct SavedReport: Codable {
   var omitted: Omission?
   var gaps: [Gap]?
   var opaque: [Opaque]?
+  var perhapsOpaque: [Opaque]?
   var notes: [String]?
   var warnings: [String]?
   var errors: [String]?

@@ -1,8 +1,9 @@
 import AtRestSources
+import Synchronization
 
 /// Says which bundle has the code that wrote a container, and so may have its keys.
 struct AppBundles: Sendable {
-  private struct Bundle {
+  fileprivate struct Bundle {
     let container: Container
     let inputName: String
     var evidence: Evidence?
@@ -13,8 +14,12 @@ struct AppBundles: Sendable {
   /// For files that name no app, if the tester gave just one bundle with them.
   private let onlyGiven: Bundle?
   private let hasNamedApps: Bool
+  private let others: BundlesAmongInputs
 
-  init(in input: Input, named name: String, evidence: [Evidence], grouping: AppGrouping) {
+  init(
+    in input: Input, named name: String, evidence: [Evidence], beside others: BundlesAmongInputs, grouping: AppGrouping
+  ) {
+    self.others = others
     self.grouping = grouping
     let given = evidence.flatMap { source in
       source.containers.filter { $0.kind == .bundle }.map {
@@ -29,9 +34,35 @@ struct AppBundles: Sendable {
   }
 
   func bundle(of container: Container) -> AuditTarget? {
-    guard let bundle = byID[grouping.app(of: container)] ?? (hasNamedApps ? nil : onlyGiven) else { return nil }
+    let id = grouping.app(of: container)
+    guard let bundle = byID[id] ?? (hasNamedApps ? nil : onlyGiven) ?? others[id] else { return nil }
     bundle.evidence?.noteMatch()
     return AuditTarget(
       container: bundle.container, inputName: bundle.inputName, isOutsideApp: false, isAlone: true, grouping: grouping)
+  }
+}
+
+/// The inputs that are named as an app or a package of one. They are opened when a key search first asks.
+final class BundlesAmongInputs: Sendable {
+  private let paths: [String]
+  private let options: InputOptions
+  private let byID = Mutex<[String: AppBundles.Bundle]?>(nil)
+
+  init(_ inputs: [String], options: InputOptions) {
+    paths = inputs.filter { path in [".app", ".app/", ".ipa"].contains(where: path.hasSuffix) }
+    self.options = options
+  }
+
+  fileprivate subscript(id: String) -> AppBundles.Bundle? {
+    byID.withLock { byID in
+      if byID == nil { byID = Dictionary(paths.flatMap(bundles).map { ($0.container.id, $0) }) { first, _ in first } }
+      return byID?[id]
+    }
+  }
+
+  /// An input that does not open is reported where it is audited.
+  private func bundles(at path: String) -> [AppBundles.Bundle] {
+    let containers = (try? Input(path: path, options: options))?.containers ?? []
+    return containers.filter { $0.kind == .bundle }.map { AppBundles.Bundle(container: $0, inputName: path) }
   }
 }

@@ -34,9 +34,7 @@ final class AppSearch: Sendable {
     -> (members: [SearchedContainer], keyHolders: [SearchedContainer])
   {
     var containers = workers.map(app.count) { search(list(app[$0])) }
-    let locked = containers.filter { searched in
-      searched.results.contains { searched.target.mayHaveKeys(for: $0.summary) }
-    }
+    let locked = containers.filter(\.hasSomethingShut)
     // Other apps' stores are left shut, unless the tester has keys.
     if locked.contains(where: { !$0.target.isOutsideApp || !audit.keys.isEmpty }) {
       let shared = all.filter { other in

@@ -63,5 +63,7 @@ struct SearchedContainer: Sendable {
     container.kind == .bundle ? 0 : results.reduce(0) { $0 + $1.summary.unreadPictures }
   }
 
+  var hasSomethingShut: Bool { results.contains { target.mayHaveKeys(for: $0.summary) } }
+
   func isExcluded(_ path: String) -> Bool { patterns.contains { $0.covers(path) } }
 }

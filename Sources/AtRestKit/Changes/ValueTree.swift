@@ -48,8 +48,9 @@ struct ValueTree {
     var name = Hasher()
     var isNamed = false
     var isRowID = false
-    // A value is the same under another compression or encoding.
-    for step in leaf.comparedTrail where step.role != .layer && step.role != .encoding {
+    // A value is the same under another compression or encoding, but not once it is encrypted or plain.
+    for step in leaf.comparedTrail where (step.role != .layer && step.role != .encoding) || step.keyNumber != nil {
+      if step.keyNumber != nil { name.combine(step.format) }
       // A keychain item's note is its protection, which is compared as a value.
       if step.format != "keychain" { name.combine(step.note) }
       name.combine(step.owner)

@@ -33,7 +33,9 @@ final class ContainerJudge {
 
     let distinct = LinkedBodies(in: searched).folding(found.leaks)
     var judged = JudgedContainer(summary: Unmasked(summary), leaks: distinct, gaps: gaps, seeds: weakMatches)
-    judged.shut = searched.results.flatMap { result in result.shut.map { (InputText(result.path), Unmasked($0)) } }
+    judged.shut = searched.results.flatMap { result in
+      result.shut.map { (InputText(result.path), Unmasked($0), $0.isDoubtful) }
+    }
     judged.changes = searched.earlier?.changes.map { (InputText($0.path), $0.kind) } ?? []
     judged.deletedPaths = searched.earlier?.deletedPaths.map(InputText.init) ?? []
     judged.exclusions = searched.excluded.map { entry, pattern in

@@ -61,7 +61,8 @@ final class Fingerprinter {
         formerPlaces.withoutRepeats.map { fingerprint(.first, rule: rule, place: $0) }
       }
       // Places that are not told apart are known by their number.
-      let livePlace = sighting.rank == .rest ? ["\(sighting.copies) more"] : place(along: sighting.trail, .second)
+      let livePlace =
+        sighting.rank == .rest ? ["\(sighting.copies) more"] : place(along: sighting.trail + sighting.purpose, .second)
       // Where a remnant lies is a matter of chance, so all of a store's remnants are one place.
       return Fingerprint(
         current: fingerprint(.second, place: sighting.isDeleted ? ["deleted"] : livePlace), former: former)

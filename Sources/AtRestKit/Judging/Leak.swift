@@ -56,7 +56,7 @@ struct JudgedContainer: Sendable {
   var isListed = true
   var leaks: [Leak] = []
   var gaps: [Gap] = []
-  var shut: [(path: InputText, place: Unmasked<ShutPlace>)] = []
+  var shut: [(path: InputText, place: Unmasked<ShutPlace>, isDoubtful: Bool)] = []
   var changes: [(path: InputText, kind: FileChange.Kind)] = []
   var deletedPaths: [InputText] = []
   var exclusions: [(path: InputText, pattern: InputText, tests: [String])] = []

@@ -126,7 +126,7 @@ final class LeakJudge {
       isInKey: sighting.isInKey, copies: sighting.copies, stored: sighting.stored.map(Unmasked.init),
       secrets: Set(sighting.secrets.keys.map(InputText.init)), isLead: sighting.detector?.category == .lead,
       exposure: Unmasked(exposure), thirdParty: thirdParty?.name,
-      keyEvidence: sighting.opening?.input.flatMap { audit.evidence.contains($0) ? InputText($0) : nil },
+      keyEvidence: sighting.opening?.input.flatMap { $0 == searched.target.inputName ? nil : InputText($0) },
       detail: detail(of: sighting).map(InputText.init),
       causedByTest: searched.earlier.map { $0.changedStores.contains(result.path) || !$0.paths.contains(result.path) })
   }

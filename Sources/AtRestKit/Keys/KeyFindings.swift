@@ -11,6 +11,7 @@ struct KeyFindings {
   private let origins: [KeyOrigin]
   /// By the number of the key.
   private var openedPaths: [Int: [String]] = [:]
+  private var openedPlaces: [Int: [[OwnedStep]]] = [:]
 
   init(keys: [KeySearch.Key], origins: [KeyOrigin]) {
     self.keys = keys
@@ -46,6 +47,8 @@ struct KeyFindings {
     for uses in uses.grouped(by: \.number) {
       let (number, trail) = uses[0]
       openedPaths[number, default: []].append(result.path)
+      let file = OwnedStep(format: "path", role: .part, name: result.path)
+      openedPlaces[number, default: []] += uses.map { [file] + $0.trail.place }
       result.openings[number] = opening(by: [number])
       if origins[number].source == .fromPIN {
         result.hits.sightings.append(Sighting(subject: .rule(.keyFromPIN), trail: trail))
@@ -63,7 +66,11 @@ struct KeyFindings {
       if !containers.contains(where: { $0.target.isSame(as: target) }) { containers.append(list(target)) }
       guard let holder = containers.firstIndex(where: { $0.target.isSame(as: target) }) else { continue }
       let paths = numbers.flatMap { openedPaths[$0] ?? [] }.withoutRepeats
-      let sighting = sighting(of: key, as: origin.source == .inBundle ? .keyInBundle : .keyBesideData, opening: paths)
+      var sighting = sighting(of: key, as: origin.source == .inBundle ? .keyInBundle : .keyBesideData, opening: paths)
+      if origin.opener != nil { sighting.opening = opening(by: key.trail.compactMap(\.keyNumber)) }
+      if origin.source == .inBundle {
+        sighting.purpose = numbers.flatMap { openedPlaces[$0] ?? [] }.min { $0.location < $1.location } ?? []
+      }
       for (index, result) in containers[holder].results.enumerated() where result.path == key.path {
         // A value that is proved to be a key is not also reported for having a telling name, or for looking random.
         containers[holder].results[index].hits.sightings.removeAll {
@@ -78,7 +85,7 @@ struct KeyFindings {
   /// Of several keys around one value, the one that is kept best protects it.
   private func opening(by numbers: [Int]) -> Sighting.Opening? {
     guard let origin = numbers.map({ origins[$0] }).max(by: { $0.source < $1.source }) else { return nil }
-    let input = origin.target?.inputName
+    let input = (origin.opener ?? origin.target)?.inputName
     return Sighting.Opening(source: origin.source, input: input)
   }
 
@@ -86,7 +93,7 @@ struct KeyFindings {
     let text = key.bytes.withBytes(\.looksLikeText) ? String(validating: key.bytes, as: UTF8.self) : nil
     let shown = text ?? Hex.encode(key.bytes)
     let more = paths.count > Self.mostPathsNamed ? " and \(paths.count - Self.mostPathsNamed) more" : ""
-    let offset = key.offset.map { [OwnedStep(format: "binary", role: .position, name: "offset", number: $0)] } ?? []
+    let offset = key.offset.map { [OwnedStep.offset($0, isUnused: false)] } ?? []
     return Sighting(
       subject: .rule(rule), trail: key.trail.isEmpty ? offset : key.trail,
       storedIn: key.offset.map { Finding.StoredIn(file: key.path.lastPathPart, offset: $0) }, isDeleted: key.isDeleted,

@@ -10,6 +10,8 @@ struct KeyOrigin {
   var target: AuditTarget?
   /// The value or the constant that it is, or was made of.
   var candidate: KeyCandidate?
+  /// If it is encrypted itself, the container with the key that it takes to get at it.
+  var opener: AuditTarget?
 
   /// For each of the keys of a search. `storedSeed` says where a file holds a seed in plain text.
   static func all(of search: KeySearch, seeds: [Seed], storedSeed: (Int) -> KeyOrigin?) -> [KeyOrigin] {
@@ -19,14 +21,14 @@ struct KeyOrigin {
     let constants = sources.constants.map { $0.texts + $0.stretches } ?? []
     let inBundle = finder.matches(among: constants)
     let ownValues = [false, true].map { isInKeychain in
-      let items = sources.stored.filter { $0.isInKeychain == isInKeychain }
+      let items = sources.stored.filter { $0.isInKeychain == isInKeychain && $0.enclosingKeys.isEmpty }
       return finder.matches(among: items.map(\.candidate)).mapValues { match in
         KeyOrigin(
           source: isInKeychain ? .inKeychain : .inFile, target: sources.holders[items[match.index].holder].target,
           candidate: match.candidate)
       }
     }
-    return search.keys.enumerated().map { number, key in
+    var origins = search.keys.enumerated().map { number, key -> KeyOrigin in
       let own = ownValues[0][number] ?? ownValues[1][number]
       let seed = seeds.firstIndex { $0.variants.contains { Array($0.value.utf8) == key.text } }
       let inFile = own?.source == .inFile ? own : seed.flatMap(storedSeed)
@@ -41,6 +43,27 @@ struct KeyOrigin {
       }
       return constant ?? inFile ?? own ?? KeyOrigin(source: .given)
     }
+
+    // A copy under other keys is as safe as the best kept of those. Each pass follows one more link of a chain.
+    let enclosed = sources.stored.filter { !$0.enclosingKeys.isEmpty }.grouped(by: \.enclosingKeys)
+    let copies = enclosed.flatMap { items in
+      finder.matches(among: items.map(\.candidate)).sorted { $0.key < $1.key }.map {
+        (number: $0, item: items[$1.index])
+      }
+    }
+    for _ in 0..<min(copies.count, KeyedStore.mostRounds) {
+      for (number, item) in copies where !item.enclosingKeys.contains(number) {
+        guard var origin = item.enclosingKeys.map({ origins[$0] }).max(by: { $0.source < $1.source }) else { continue }
+        if origin.source <= .inFile {
+          let target = sources.holders[item.holder].target
+          origin = KeyOrigin(
+            source: .inFile, target: target, candidate: item.candidate, opener: origin.opener ?? origin.target)
+        }
+        let hasNoOtherPlace = origins[number].source == .given
+        if hasNoOtherPlace || origin.source < origins[number].source { origins[number] = origin }
+      }
+    }
+    return origins
   }
 }
 

@@ -16,8 +16,7 @@ struct KeyProver: Sendable {
       return lock.hasSlowPassphrase && lock.opens(key)
     case (.values(let place), .raw(let bytes)):
       guard place.header == nil, var raw = RawKey(bytes, plaintext: plaintext) else { return false }
-      // A value of one block gives no evidence without its IV.
-      for sample in place.samples where sample.size == AES.blockSize { raw.learnIV(ofSeedIn: sample, among: ivs) }
+      raw.glanceAtIV(of: place, among: ivs)
       return raw.opens(place, proof: proof)
     case (.values(let place), .passphrase(let bytes)):
       return place.header != nil && Passphrase(bytes, plaintext: plaintext).opens(place, proof: proof)
@@ -31,7 +30,7 @@ struct KeyProver: Sendable {
       return Passphrase(bytes, plaintext: plaintext)
     case .raw(let bytes):
       var raw = RawKey(bytes, plaintext: plaintext)
-      for sample in places.flatMap(\.samples) { raw?.learnIV(of: sample, among: ivs) }
+      for place in places { raw?.learnIV(of: place, among: ivs) }
       return raw
     }
   }

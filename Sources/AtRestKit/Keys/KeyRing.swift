@@ -38,13 +38,13 @@ final class KeyRing {
   func keys(for store: Store, given summary: StoreSummary) -> StoreKeys {
     if let keys = keysByPath[store.path] { return keys }
     guard target.mayHaveKeys(for: summary) else { return StoreKeys() }
-    var stores = [KeyedStore(store, summary: summary)]
+    var stores = [KeyedStore(store, in: 0, summary: summary)]
     if !isForOneStore {
       // Searched for one by one, the first stores would use up the work that an audit shares among all.
       _ = search.sources.gather(for: summary.locks)
       stores += search.sources.surveyed.filter {
         $0.holder == 0 && $0.store.path != store.path && keysByPath[$0.store.path] == nil
-      }.map { KeyedStore($0.store, summary: $0.summary) }
+      }.map { KeyedStore($0.store, in: 0, summary: $0.summary) }
       search.sources.surveyed = []
     }
     KeyedStore.unlock(&stores, by: search) { stores, changed in

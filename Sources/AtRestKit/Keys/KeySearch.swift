@@ -29,6 +29,8 @@ final class KeySearch {
   private let workers: WorkerPool?
   private let onProgress: (Int) -> Void
   private var allowances: [KeySources.List: Allowance] = [:]
+  /// For the trials of known keys that fail. An app can have a key for each of its files.
+  private var allowanceForKnownKeys: Allowance
   private var hasIVs = false
 
   private var locks: [Lock] = []
@@ -41,12 +43,13 @@ final class KeySearch {
     self.audit = audit
     self.workers = workers
     self.onProgress = onProgress
+    allowanceForKnownKeys = Allowance(fast: 2, slow: 3, effort: audit.limits.keyEffort)
     let typed = audit.seeds.filter { !$0.isFromTraffic } + audit.seeds.filter(\.isFromTraffic)
     prover = KeyProver(plaintext: Plaintext(seeds: typed.flatMap(\.variants).map { Array($0.value.utf8) }))
   }
 
   /// An outcome for each lock.
-  func open(_ locks: [Lock]) -> [Outcome] {
+  func open(_ locks: [Lock], trying lists: [KeySources.List] = [.given, .likeliest, .others, .bundle]) -> [Outcome] {
     self.locks = locks
     outcomes = locks.map { _ in .shut(isCutShort: false) }
     if sources.gather(for: locks) { hasIVs = false }
@@ -54,8 +57,9 @@ final class KeySearch {
       prover.ivs = sources.ivs
       hasIVs = true
     }
-    for index in keys.indices { tryEverywhere(keyAt: index) }
-    for list in KeySources.List.allCases where !shut.isEmpty { search(list) }
+    // Those that come back for a second try have met the known keys.
+    for index in keys.indices where lists != [.opened] { tryEverywhere(keyAt: index) }
+    for list in lists where !shut.isEmpty { search(list) }
     for index in shut where sources.isCutShort || (locks[index].place == nil && sources.hasSpareLikelyValues) {
       outcomes[index] = .shut(isCutShort: true)
     }
@@ -95,6 +99,7 @@ final class KeySearch {
     let effort = audit.limits.keyEffort
     switch list {
     case .given: return .unlimited
+    case .opened: return Allowance(fast: 1, slow: 2, effort: effort)
     case .likeliest: return Allowance(fast: 1, slow: 14, effort: effort)
     // In step with the app, so that the search does not grow with its values times its places.
     case .others: return Allowance(fast: min(3, 0.2 + Double(count) * 50e-6), slow: 1, effort: effort)
@@ -117,8 +122,10 @@ final class KeySearch {
     var forms = [keys[index].key, .passphrase(text)]
     let lengths = KeyTest.storeKey.keyLengths(of: locks).union(AES.keyLengths)
     KeyForms(lengths: lengths).forEachKey(of: KeyCandidate(bytes: text)) { key, _ in forms.append(.raw(key.array)) }
-    let attempts = shut.map { locks[$0] }
-    let find: @Sendable (Int) -> StoreKey? = { [prover, forms = forms.withoutRepeats, audit] index in
+    forms = forms.withoutRepeats
+    let due = shut.filter { allowanceForKnownKeys.isLeft(for: locks[$0].kindOfWork) }
+    let attempts = due.map { locks[$0] }
+    let find: @Sendable (Int) -> StoreKey? = { [prover, forms, audit] index in
       let lock = attempts[index]
       guard !audit.cancellation.isCancelled else { return nil }
       return forms.first { key in
@@ -127,13 +134,26 @@ final class KeySearch {
         return prover.opens(lock, with: key, proof: key == forms[0] ? Plaintext.proofOfValue : Self.proofOfGivenKey)
       }
     }
-    for (lock, key) in zip(shut, workers?.map(attempts.count, find) ?? attempts.indices.map(find)) {
-      if let key { outcomes[lock] = .opened(add(key, madeOf: text)) }
+    for (lock, key) in zip(due, workers?.map(attempts.count, find) ?? attempts.indices.map(find)) {
+      if let key {
+        outcomes[lock] = .opened(add(key, madeOf: text))
+      } else {
+        allowanceForKnownKeys.spend(locks[lock].costOfTrial(withForms: forms.count), on: locks[lock].kindOfWork)
+      }
     }
   }
 }
 
 extension Lock {
+  private var slowTest: KeyTest? { KeyTest.allCases.first { $0.isSlow && $0.cost(of: self) != nil } }
+
+  fileprivate var kindOfWork: Allowance.Kind { Allowance.Kind(isSlow: slowTest != nil, isDoubtful: isDoubtful) }
+
+  /// Only one form of a key is a passphrase.
+  fileprivate func costOfTrial(withForms count: Int) -> Int {
+    slowTest?.cost(of: self) ?? count * (KeyTest.allCases.compactMap { $0.cost(of: self) }.max() ?? 0)
+  }
+
   fileprivate var mayBeCBC: Bool {
     guard let place, place.header == nil else { return false }
     return place.samples.contains { $0.size % AES.blockSize == 0 }

@@ -17,8 +17,10 @@ final class KeySources {
   }
 
   /// In the order in which they are tried.
-  enum List: CaseIterable {
+  enum List {
     case given, likeliest, others, bundle
+    /// The likeliest values of what has just been opened.
+    case opened
   }
 
   /// Real apps keep their keys in small files, and reading all their data again would double the audit.
@@ -41,6 +43,9 @@ final class KeySources {
   private let gatherer = StoredCandidates()
   private var unread: ArraySlice<(holder: Int, store: Store)>
   private var bytesRead = 0
+  private var bytesOpened = 0
+  private var justOpened: [KeyCandidate] = []
+  private var openedEarlier: Set<[UInt8]> = []
   private var hasReadKeychain = false
 
   init(holders: [Holder], bundle: AuditTarget?, audit: Audit) {
@@ -98,6 +103,28 @@ final class KeySources {
     return true
   }
 
+  /// Reads what keys have opened, since one key may guard another. Returns whether it has anything like a key.
+  func gather(opened stores: [KeyedStore]) -> Bool {
+    let walker = StoreWalker(context: context, visitor: gatherer)
+    let before = gatherer.count
+    for keyed in stores where !holders[keyed.holder].target.isOutsideApp {
+      guard bytesOpened + keyed.store.size <= Self.bytesForLikelyValues * audit.limits.keyEffort else { continue }
+      bytesOpened += keyed.store.size
+      gatherer.origin = (keyed.holder, keyed.store.path)
+      gatherer.opened = StoredCandidates.Opened(storeKey: keyed.numberOfStoreKey)
+      _ = walker.walk(keyed.store, keys: keyed.keys)
+    }
+    gatherer.opened = nil
+    guard gatherer.count > before else { return false }
+    stored = gatherer.ranked
+    openedEarlier.formUnion(justOpened.map(\.bytes))
+    let fresh = stored.filter {
+      !$0.enclosingKeys.isEmpty && $0.rank <= .hasKeyLength && !openedEarlier.contains($0.candidate.bytes)
+    }
+    justOpened = fresh.prefix(Self.mostLikeliest * audit.limits.keyEffort).map(\.candidate)
+    return !justOpened.isEmpty
+  }
+
   func candidates(in list: List) -> [KeyCandidate] {
     let seeds = audit.seeds.filter { !$0.isFromTraffic || $0.kind != .token }.flatMap(\.variants)
     func candidates(_ seeds: [Seed]) -> [KeyCandidate] { seeds.map { KeyCandidate(bytes: Array($0.value.utf8)) } }
@@ -112,6 +139,8 @@ final class KeySources {
     case .others:
       return likely.dropFirst(limit) + candidates(seeds.filter { !$0.mayBePassphrase })
         + stored.filter { !$0.mayBePassphrase }.map(\.candidate)
+    case .opened:
+      return justOpened
     case .bundle:
       return constants.map { Self.interleaved($0.texts, $0.stretches) } ?? []
     }

@@ -3,9 +3,11 @@ import AtRestReading
 /// A store with something shut in it, and the keys that have been found for it so far.
 struct KeyedStore {
   /// Values under several ciphers, or a column whose key was changed, take a round each.
-  private static let mostRounds = 6
+  static let mostRounds = 6
 
   let store: Store
+  /// The index of its container among the holders of the search.
+  let holder: Int
   /// Of the last walk.
   private(set) var summary: StoreSummary
   private(set) var keys = StoreKeys()
@@ -17,7 +19,8 @@ struct KeyedStore {
   private var hasTriedStore = false
   private var openedPlaces: [Int: [OpaqueValues]] = [:]
 
-  init(_ store: Store, summary: StoreSummary) {
+  init(_ store: Store, in holder: Int, summary: StoreSummary) {
+    self.holder = holder
     self.store = store
     self.summary = summary
   }
@@ -25,22 +28,28 @@ struct KeyedStore {
   /// Searches for the keys of all together. `walk` reads the stores with these indices again, with their new keys.
   static func unlock(_ stores: inout [KeyedStore], by search: KeySearch, walk: ([KeyedStore], [Int]) -> [StoreSummary])
   {
+    var hasNewCandidates = false
     for _ in 0..<mostRounds {
-      let locks = stores.indices.flatMap { index in stores[index].untriedLocks.map { (owner: index, lock: $0) } }
-      guard !locks.isEmpty else { return }
-      var changed: [Int] = []
-      for ((owner, lock), outcome) in zip(locks, search.open(locks.map(\.lock))) {
-        stores[owner].note(outcome, of: lock, in: search)
-        if case .opened = outcome, changed.last != owner { changed.append(owner) }
+      var changed: Set<Int> = []
+      func attempt(_ pick: (KeyedStore) -> [Lock], _ open: ([Lock]) -> [KeySearch.Outcome]) {
+        let locks = stores.indices.flatMap { index in pick(stores[index]).map { (owner: index, lock: $0) } }
+        guard !locks.isEmpty else { return }
+        for ((owner, lock), outcome) in zip(locks, open(locks.map(\.lock))) {
+          stores[owner].note(outcome, of: lock, in: search)
+          if case .opened = outcome { changed.insert(owner) }
+        }
       }
-      for index in changed { stores[index].makeValueKeys(by: search) }
-      for (index, summary) in zip(changed, walk(stores, changed)) { stores[index].summary = summary }
+      if hasNewCandidates { attempt({ $0.summary.locks.filter($0.hasTried) }, { search.open($0, trying: [.opened]) }) }
+      attempt({ keyed in keyed.summary.locks.filter { !keyed.hasTried($0) } }, { search.open($0) })
+      guard !changed.isEmpty else { return }
+      let indices = changed.sorted()
+      for index in indices { stores[index].makeValueKeys(by: search) }
+      for (index, summary) in zip(indices, walk(stores, indices)) { stores[index].summary = summary }
+      hasNewCandidates = search.sources.gather(opened: indices.map { stores[$0] })
     }
   }
 
-  private var untriedLocks: [Lock] {
-    summary.locks.filter { lock in lock.place.map { givenUp[$0.samples[0]] == nil } ?? !hasTriedStore }
-  }
+  private func hasTried(_ lock: Lock) -> Bool { lock.place.map { givenUp[$0.samples[0]] != nil } ?? hasTriedStore }
 
   private mutating func note(_ outcome: KeySearch.Outcome, of lock: Lock, in search: KeySearch) {
     if lock.place == nil { hasTriedStore = true }
@@ -53,9 +62,9 @@ struct KeyedStore {
       let isRepeat = openedPlaces[number, default: []].contains { $0.samples == place.samples }
       if isRepeat { givenUp[place.samples[0]] = false } else { openedPlaces[number, default: []].append(place) }
     case (.shut(let isCutShort), nil):
-      isStoreSearchCutShort = isCutShort
+      isStoreSearchCutShort = isStoreSearchCutShort || isCutShort
     case (.shut(let isCutShort), let place?):
-      givenUp[place.samples[0]] = isCutShort
+      givenUp[place.samples[0]] = isCutShort || givenUp[place.samples[0]] == true
     }
   }
 

@@ -7,6 +7,8 @@ struct ShutPlace: Sendable {
   var values = 1
   var format: String?
   var isSearchCutShort: Bool
+  /// Whether it may as well be a digest or a token. A report then keeps it only for comparisons.
+  var isDoubtful = false
 
   /// `result` is that of the store's last walk.
   static func all(in keyed: KeyedStore, of result: StoreResult) -> [ShutPlace] {
@@ -17,7 +19,8 @@ struct ShutPlace: Sendable {
     let explained = Set(result.hits.sightings.filter { $0.seedIndex != nil && !$0.isWeak }.map(\.placeInStore))
     let likely = result.summary.opaque.places.filter { $0.likelihood == .likely }
     let livePlaces = Set(likely.filter { !$0.isDeleted }.map(\.trail.place))
-    return likely.filter { values in
+    return result.summary.opaque.places.filter { values in
+      guard values.likelihood == .likely || (values.hasWholeValue && !values.isDeleted) else { return false }
       let place = values.trail.place
       // Among many ciphertexts, a few pass for records with random fields. Remnants have lost their column.
       let isPartOfAnother = place.indices.contains { livePlaces.contains(Array(place.prefix($0))) }
@@ -26,7 +29,8 @@ struct ShutPlace: Sendable {
     }.map { place in
       ShutPlace(
         trail: place.trail, bytes: place.bytes, values: place.count, format: place.header?.name.description,
-        isSearchCutShort: keyed.givenUp[place.samples[0]] ?? true || place.standsForMore)
+        isSearchCutShort: keyed.givenUp[place.samples[0]] ?? true || place.standsForMore,
+        isDoubtful: place.likelihood != .likely)
     }
   }
 }

@@ -18,8 +18,15 @@ final class StoredCandidates: ValueVisitor {
     /// The index of its container.
     let holder: Int
     let isInKeychain: Bool
+    /// The numbers of the keys that it is encrypted with.
+    let enclosingKeys: [Int]
     fileprivate(set) var rank: Rank
     fileprivate let place: Int
+  }
+
+  struct Opened {
+    /// The number of the key that opens the store as a whole.
+    let storeKey: Int?
   }
 
   /// An app has a handful of keys, but can have millions of values of a key's length.
@@ -39,6 +46,8 @@ final class StoredCandidates: ValueVisitor {
   let longestMatch = 0
   /// Where the values that come next lie. The path is nil for the keychain.
   var origin: (holder: Int, path: String?) = (0, nil)
+  /// Set while a store is read with keys, when only what they open is wanted.
+  var opened: Opened?
   private(set) var isTruncated = false
 
   private var items: [Item] = []
@@ -63,6 +72,7 @@ final class StoredCandidates: ValueVisitor {
     }
     let hasKeyLength = Self.keyLengths.contains(value.bytes.count)
     guard hasKeyLength || (cursor.trail.last?.role != .encoding && value.isText) else { return nil }
+    guard opened == nil || opened?.storeKey != nil || cursor.trail.contains(where: \.isCipher) else { return nil }
     var hasher = Hasher()
     hasher.combine(origin.path)
     hasher.combine(cursor.trail.last?.role)
@@ -84,15 +94,18 @@ final class StoredCandidates: ValueVisitor {
       return
     }
     let bytes = value.bytes.array
+    // A copy under a key may be better kept than a plain one, so it must not stand in for one that comes later.
     if origin.path != nil {
       guard bestRankInFiles[bytes].map({ rank < $0 }) ?? true else { return }
-      bestRankInFiles[bytes] = rank
+      if opened == nil { bestRankInFiles[bytes] = rank }
     }
     countByRank[rank, default: 0] += 1
-    let candidate = KeyCandidate(
-      bytes: bytes, path: origin.path ?? "", trail: cursor.trail.map(OwnedStep.init), isDeleted: cursor.isDeleted)
+    let trail = cursor.trail.map(OwnedStep.init)
     items.append(
-      Item(candidate: candidate, holder: origin.holder, isInKeychain: origin.path == nil, rank: rank, place: place))
+      Item(
+        candidate: KeyCandidate(bytes: bytes, path: origin.path ?? "", trail: trail, isDeleted: cursor.isDeleted),
+        holder: origin.holder, isInKeychain: origin.path == nil,
+        enclosingKeys: ([opened?.storeKey] + trail.map(\.keyNumber)).compactMap { $0 }, rank: rank, place: place))
   }
 
   private func rank(of value: Value, at cursor: Cursor) -> Rank {

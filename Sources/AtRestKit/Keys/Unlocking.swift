@@ -22,15 +22,18 @@ struct Unlocking {
   func unlock(_ containers: inout [SearchedContainer]) {
     var slots: [Slot] = []
     var stores: [KeyedStore] = []
-    for (owner, searched) in containers.enumerated() {
+    // A key that lies in several containers is reported in the one whose store it opens.
+    let order = (containers.indices.filter { containers[$0].hasSomethingShut } + containers.indices).withoutRepeats
+    for (holder, owner) in order.enumerated() {
+      let searched = containers[owner]
       for (index, result) in searched.results.enumerated() where searched.target.mayHaveKeys(for: result.summary) {
         guard let store = searched.listing.files.store(at: result.path) else { continue }
         slots.append(Slot(container: owner, result: index))
-        stores.append(KeyedStore(store, summary: result.summary))
+        stores.append(KeyedStore(store, in: holder, summary: result.summary))
       }
     }
     guard let first = slots.first else { return }
-    let search = makeSearch(in: containers, startingWith: slots.map(\.container))
+    let search = makeSearch(in: order.map { containers[$0] })
     var opened: [Int: StoreResult] = [:]
     KeyedStore.unlock(&stores, by: search) { stores, changed in
       let jobs = changed.map { (store: stores[$0].store, keys: stores[$0].keys) }
@@ -57,9 +60,7 @@ struct Unlocking {
     findings.addKeys(to: &containers, listing: list)
   }
 
-  /// A key that lies in several containers is reported in the one whose store it opens.
-  private func makeSearch(in containers: [SearchedContainer], startingWith owners: [Int]) -> KeySearch {
-    let holders = (owners + containers.indices).withoutRepeats.map { containers[$0] }
+  private func makeSearch(in holders: [SearchedContainer]) -> KeySearch {
     let sources = KeySources(
       holders: holders.map { KeySources.Holder(target: $0.target, stores: $0.stores, items: $0.items) },
       bundle: holders.lazy.compactMap { $0.target.bundle() }.first, audit: audit)

@@ -19,7 +19,8 @@ extension Report {
       gap.tests = judged.tests
       return gap
     }
-    opaque = judged.shut.map { masker.shown($0.place, at: $0.path, in: container) }
+    opaque = judged.shut.filter { !$0.isDoubtful }.map { masker.shown($0.place, at: $0.path, in: container) }
+    perhapsOpaque = judged.shut.filter(\.isDoubtful).map { masker.shown($0.place, at: $0.path, in: container) }
     changes = judged.changes.map { FileChange(container: container.id, path: masker.shown($0.path), change: $0.kind) }
     deletedFiles = judged.deletedPaths.map { DeletedFile(container: container.id, path: masker.shown($0)) }
     exclusions = judged.exclusions.map { path, pattern, tests in

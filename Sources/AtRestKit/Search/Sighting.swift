@@ -72,6 +72,8 @@ struct Sighting: Sendable {
   var detail: String?
   var rank = Rank.listed
   var opening: Opening?
+  /// For a constant of a program, whose offset moves with every build: the first place that it is the key of.
+  var purpose: [OwnedStep] = []
   /// How many steps of the trail say what the whole store is.
   private(set) var leadingSteps = 0
 

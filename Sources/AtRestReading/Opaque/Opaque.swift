@@ -20,8 +20,11 @@ struct Opaque {
     return try sink.memory.withBuffer { plain in
       for (number, key) in sink.store.keys.values {
         try sink.budget.spend(visited: value.count + (isSlow ? Self.costOfDerivation : 0))
-        guard let cipher = key.open(value, into: plain) else { continue }
-        try handOver(plain.bytes, at: .opened(cipher, byKey: number))
+        guard let decryption = key.open(value, into: plain) else { continue }
+        if decryption.lacksStart {
+          sink.report(ReadError(.encrypted, "its IV was not found, so its first 16 bytes stay encrypted (--key-file)"))
+        }
+        try handOver(plain.bytes, at: .opened(decryption.cipher, byKey: number))
         return true
       }
       return false

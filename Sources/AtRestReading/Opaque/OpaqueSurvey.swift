@@ -47,12 +47,14 @@ package struct OpaqueSurvey: Sendable {
     if place.hint == .random && Self.isSizeOfDigest(size) && header == nil { return }
     if size >= 64 && MediaFile.name(of: start) != nil { return }
 
-    var likelihood = place.index.map { places[$0].likelihood } ?? (place.hint == .secret ? .possibleSecret : .possible)
+    let isWhole = standing == .whole && cursor.isAtAppsOwnValue
+    let isNamed = place.hint == .secret || place.hint == .typed
+    var likelihood = place.index.map { places[$0].likelihood } ?? (isNamed ? .possibleSecret : .possible)
     if likelihood != .likely {
       let isOfOneSize = place.index.map { places[$0].samples[0].size == size } ?? true
       let hasTellingSize = !Self.isSizeOfDigest(size) || !isOfOneSize
-      let isTelling = place.hint == .ciphertext || (place.hint != .random && hasTellingSize)
-      if header != nil || (isTelling && standing == .whole && Self.looksEncrypted(start, size: size, at: cursor)) {
+      let isTelling = place.hint == .ciphertext || place.hint == .typed || (place.hint != .random && hasTellingSize)
+      if header != nil || (isTelling && isWhole && Self.looksEncrypted(start, size: size, at: cursor)) {
         likelihood = .likely
       }
     }
@@ -60,6 +62,7 @@ package struct OpaqueSurvey: Sendable {
     guard let index = place.index else { return }
     places[index].likelihood = likelihood
     if !cursor.isDeleted { places[index].isDeleted = false }
+    if isWhole { places[index].hasWholeValue = true }
     places[index].add(start, size: size)
   }
 
@@ -105,13 +108,18 @@ package struct OpaqueSurvey: Sendable {
   private static func isSizeOfDigest(_ size: Int) -> Bool { size <= 33 || size == 64 || size == 65 }
 
   private static func looksEncrypted(_ start: Bytes, size: Int, at cursor: Cursor) -> Bool {
-    // What a server sends is full of random tokens that are not the app's doing.
-    guard cursor.cookie == nil, !cursor.trail.contains(where: { $0.role == .url }) else { return false }
-    // Text that was carved out of other bytes may be a part of anything.
-    guard !cursor.trail.contains(where: { $0.role == .position && Bytes($0.format).equals("binary") }) else {
-      return false
-    }
     let isDER = start[0] == 0x30 && (Int(start[1]) == size - 2 || (start[1] == 0x82 && start.uint16(at: 2) == size - 4))
-    return !isDER && start.upTo(4096).withoutRepeatedBlocks.withBytes(\.isEvenlySpread)
+    // As a backup records them, with or without their class.
+    let isWrappedKey = (size == 40 || size == 44) && cursor.nameOfEncodedValue.endsIgnoringCase(with: "key")
+    // A piece of MPEG sound or film.
+    let isStream = size > 1024 && (start.uint16(at: 0) >= 0xFFE0 || (start[0] == 0x47 && start[188] == 0x47))
+    return !isDER && !isWrappedKey && !isStream && start.upTo(4096).withoutRepeatedBlocks.withBytes(\.isEvenlySpread)
+  }
+}
+
+extension Cursor {
+  /// What a server sends is full of random tokens, and text that was carved out of other bytes may be a part of anything.
+  fileprivate var isAtAppsOwnValue: Bool {
+    cookie == nil && !trail.contains { $0.role == .url || ($0.role == .position && Bytes($0.format).equals("binary")) }
   }
 }

@@ -27,6 +27,7 @@ package struct OpaqueValues: Sendable {
   }
 
   private static let mostSamples = 3
+  private static let mostFirstBlocks = 4096
 
   /// Of the first value.
   package var trail: [OwnedStep]
@@ -36,6 +37,10 @@ package struct OpaqueValues: Sendable {
   package internal(set) var isDeleted = true
   /// The longest first.
   package private(set) var samples: [Sample] = []
+  /// Of the values that are whole blocks, one after another. One that starts with a seed gives the IV of CBC away.
+  package private(set) var firstBlocks: [UInt8] = []
+  /// Whether some of them are a whole value of the app's own, and not a part of some text or of what a server sent.
+  package internal(set) var hasWholeValue = false
   package private(set) var count = 0
   package private(set) var bytes = 0
   /// Whether it also counts the values of further places, which were too many to tell apart.
@@ -50,6 +55,7 @@ package struct OpaqueValues: Sendable {
   package mutating func add(_ start: Bytes, size: Int) {
     count += 1
     bytes += size
+    if size % AES.blockSize == 0 { keep(firstBlocks: start.upTo(AES.blockSize)) }
     guard samples.count < Self.mostSamples || size > samples[0].size else { return }
     keep(Sample(start, size: size))
   }
@@ -58,9 +64,15 @@ package struct OpaqueValues: Sendable {
     count += other.count
     bytes += other.bytes
     likelihood = max(likelihood, other.likelihood)
+    hasWholeValue = hasWholeValue || other.hasWholeValue
+    other.firstBlocks.withBytes { keep(firstBlocks: $0) }
     isDeleted = isDeleted && other.isDeleted
     standsForMore = standsForMore || other.standsForMore
     for sample in other.samples { keep(sample) }
+  }
+
+  private mutating func keep(firstBlocks blocks: Bytes) {
+    firstBlocks += blocks.upTo(Self.mostFirstBlocks * AES.blockSize - firstBlocks.count)
   }
 
   private mutating func keep(_ sample: Sample) {

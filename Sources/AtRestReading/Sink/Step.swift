@@ -42,6 +42,8 @@ package struct Step: Sendable {
   /// For a cipher of single values, the number of the key that opened it.
   var keyNumber = noNumber
 
+  package var isCipher: Bool { keyNumber != Self.noNumber }
+
   package static func key(
     _ format: StaticString, _ name: Bytes, owner: Bytes = .empty, row: Int = noNumber, note: Bytes = .empty
   ) -> Step {
@@ -115,7 +117,7 @@ package struct OwnedStep: Hashable, Sendable {
       format: step.format.description, role: step.role, name: step.name.string, note: step.note.string,
       number: step.number == Step.noNumber ? nil : step.number)
     owner = step.owner.string
-    if step.keyNumber != Step.noNumber { keyNumber = step.keyNumber }
+    if step.isCipher { keyNumber = step.keyNumber }
     noteIdentifiesPlace = step.noteIdentifiesPlace
   }
 

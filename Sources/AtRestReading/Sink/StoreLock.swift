@@ -10,8 +10,22 @@ package enum StoreKey: Hashable, Sendable {
 
 /// A proved key of single values.
 package protocol ValueKey: Sendable {
-  /// Replaces the contents of `plain`, and returns the cipher's name. Nil if it is not the key of this value.
-  func open(_ value: Bytes, into plain: ByteBuffer) -> StaticString?
+  /// Replaces the contents of `plain`. Nil if it is not the key of this value.
+  func open(_ value: Bytes, into plain: ByteBuffer) -> Decryption?
+}
+
+/// What a key made of a ciphertext.
+package struct Decryption {
+  package let cipher: StaticString
+  /// The evidence that the key is right. A tag makes it infinite.
+  package let bits: Double
+  /// Whether the first block stays encrypted, for lack of its IV.
+  package var lacksStart = false
+
+  package init(cipher: StaticString, bits: Double) {
+    self.cipher = cipher
+    self.bits = bits
+  }
 }
 
 /// All the keys that one store is read with.

@@ -23,11 +23,12 @@ struct ValueDecoder {
   private func decodeByContent(_ value: Value, store: Store?) throws {
     if sink.hasValueKeys, value.kind == .bytes, try Opaque(sink: sink).open(value.bytes) { return }
     let probe = Probe(bytes: value.bytes, isComplete: true)
+    var isDamaged = false
     if store != nil || sink.formats.hasReaders(forFirstByte: value.bytes[0]),
-      let reader = sink.formats.reader(for: probe, store: store),
-      try attempt(reader, { try reader.read(value.bytes, store: store, with: sink) })
+      let reader = sink.formats.reader(for: probe, store: store)
     {
-      return
+      if try attempt(reader, { try reader.read(value.bytes, store: store, with: sink) }) { return }
+      isDamaged = true
     }
     let isNamed = value.kind == .bytes && reportIfUndecoded(value.bytes, store: store)
     guard !value.isText else { return try sink.salvage(value, isText: true) }
@@ -35,7 +36,7 @@ struct ValueDecoder {
     let wasRead = try reader.map { try attempt(guess: $0, on: value.bytes) } ?? false
     // Short noise passes for one of the formats without a signature now and then.
     if !wasRead || (reader?.signature == .guess && value.bytes.count <= Self.longestChanceGuess) {
-      let standing = wasRead ? min(.doubtful, sink.cursor.standingOfValue) : sink.cursor.standingOfValue
+      let standing = wasRead || isDamaged ? min(.doubtful, sink.cursor.standingOfValue) : sink.cursor.standingOfValue
       Opaque(sink: sink).note(value.bytes, size: value.bytes.count, standing: isNamed ? .none : standing)
     }
     if !wasRead { try sink.salvage(value, isText: false) }

@@ -48,7 +48,9 @@ struct KeyIsland {
 
   /// Widened to aligned addresses. The pieces of a long island overlap, so that each key is whole in one of them.
   func pieces(startingIn window: FileWindow, address: Int) -> [Range<Int>] {
-    guard range.overlaps(window.own), range.count > KeyCandidate.longestLoneArray || window.own.contains(range.lowerBound) else {
+    guard range.overlaps(window.own),
+      range.count > KeyCandidate.longestLoneArray || window.own.contains(range.lowerBound)
+    else {
       return []
     }
     let mask = KeyCandidate.alignment - 1
