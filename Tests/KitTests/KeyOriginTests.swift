@@ -173,7 +173,7 @@ import Testing
 
   @Test func aKeyUnderAWellKeptKeyIsWellKept() throws {
     var sealer = Sealer()
-    let inner = sealer.random.bytes(32)
+    let inner = Array(key.reversed())
     let files = ["Documents/a": sealer.box(secret.bytes, key: inner), "Documents/b": sealer.box(inner, key: key)]
     #expect(try lines(scan(files, hasKeyInKeychain: true)) == ["stored-value info Documents/a AES-GCM"])
   }
@@ -191,7 +191,7 @@ import Testing
 
   @Test func twoKeysOfOneFileAreTwoFindingsThatKeepTheirNamesWhenTheyMove() throws {
     var sealer = Sealer()
-    let other = sealer.random.bytes(32)
+    let other = Array(key.reversed())
     let files = ["Documents/a": box, "Documents/b": sealer.box(secret.bytes, key: other)]
     func fingerprints(_ script: String) throws -> Set<String> {
       Set(
