@@ -105,7 +105,9 @@ def write_shut_container(root: Path) -> None:
 
 def write_bundle(app: Path) -> None:
     """100 MB: 60 of code, 15 of literals and 25 of constants that all look like keys."""
-    names = (f"{RANDOM.choice(WORDS)}{RANDOM.choice(WORDS).title()} {RANDOM.choice(PHRASES)[:30]}" for _ in range(370_000))
+    names = (
+        f"{RANDOM.choice(WORDS)}{RANDOM.choice(WORDS).title()} {RANDOM.choice(PHRASES)[:30]}" for _ in range(370_000)
+    )
     sections = {
         b"__text": RANDOM.randbytes(60 * MEGABYTE),
         b"__cstring": "\0".join(names).encode().ljust(15 * MEGABYTE, b"\0")[: 15 * MEGABYTE],
