@@ -59,7 +59,7 @@ final class AuditRun: Sendable {
     if !outcome.selections.isEmpty { outcome.errors += scope.missingApps(in: outcome.selections).map(InputText.init) }
     outcome.warnings.insert(
       contentsOf: (audit.warnings + scope.evidence.flatMap(\.warnings)).map(InputText.init), at: 0)
-    for key in audit.keys { outcome.secrets.add(key: key.bytes) }
+    for key in audit.keys { outcome.secrets.add(key: key.bytes, from: .given) }
     // Another shard may have what a key opens.
     if audit.shard == nil { outcome.warnings += audit.keys.warnings(forNoneOf: outcome.provedKeys).map(InputText.init) }
     let hashes = InputHashes(of: audit, workers: workers)
@@ -156,7 +156,7 @@ final class AuditRun: Sendable {
     let (members, keyHolders) = search.search(app, among: all)
     if audit.cancellation.isCancelled { return Outcome() }
     var outcome = Outcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
-    outcome.provedKeys = Set((members + keyHolders).flatMap(\.provedKeys))
+    outcome.provedKeys = Set((members + keyHolders).flatMap(\.provedKeys).map(\.bytes))
     outcome.unreadPictures = members.reduce(0) { $0 + $1.unreadPictures }
     let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
     let roles = CredentialRoles(in: members)

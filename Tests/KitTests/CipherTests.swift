@@ -140,6 +140,17 @@ import Testing
     #expect(report.findings == [] && report.opaque.count == 24 && report.warnings.count == 60)
   }
 
+  @Test(arguments: [(false, "test/‹name›"), (true, "‹key›/‹name›")])
+  func masksAShortGivenKeyOnlyIfTheAppHoldsIt(isInApp: Bool, path: String) throws {
+    var sealer = Sealer()
+    var files = ["test/\(secret)": sealer.cryptoJS(profile, password: "test")]
+    if isInApp { files["settings.json"] = #"{"passphrase": "test"}"#.bytes }
+    let report = try audit(files, seeds: [Seed(name: "name", value: secret)]) {
+      $0.keys = [DecryptionKey(passphrase: "test")]
+    }
+    #expect(report.findings.filter { $0.concerns.contains(.encryptedStore) }.map(\.path) == [path])
+  }
+
   @Test func namesTheLineOfAKeyThatOpenedNothing() throws {
     var sealer = Sealer()
     let folder = try TemporaryFolder(["keys": "\(key.hex)\nnot the key\nbase64:\(key.base64)\n".bytes])

@@ -42,6 +42,13 @@ import Testing
     #expect(saved.filter { again[$0.key] != $0.value } == [:])
   }
 
+  @Test func claimsNoSearchForEncryptedValuesWhenSavedAgain() throws {
+    let report = try Release.report("full-report.json")
+    let saved = ReportFormat.json.render(report)
+    #expect(try values(inText: saved)["/opaque"] == "\(NSNull())")
+    #expect(try JSONDecoder().decode(Report.self, from: Data(saved.utf8)) == report)
+  }
+
   @Test(arguments: ReportFormat.all) func rendersInEveryFormat(format: ReportFormat) throws {
     #expect(format.render(try Release.report("report.json")).contains("Ledger.sqlite"))
   }

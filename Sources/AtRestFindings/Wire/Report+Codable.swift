@@ -62,7 +62,8 @@ extension Report: Codable {
       .init(
         input: $0.input, container: $0.container, path: $0.path, reason: $0.reason, detail: $0.detail, tests: $0.tests)
     }
-    saved.opaque = opaque.map(\.saved)
+    // An empty list would say that release 0.1.0 had looked for them.
+    saved.opaque = listsOpaquePlaces || !opaque.isEmpty ? opaque.map(\.saved) : nil
     saved.perhapsOpaque = perhapsOpaque.map(\.saved)
     saved.notes = notes
     saved.warnings = warnings

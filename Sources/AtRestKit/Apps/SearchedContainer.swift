@@ -33,7 +33,7 @@ struct SearchedContainer: Sendable {
   var earlier: Earlier?
   /// Of the key search for its whole app.
   var keyNotes: [String] = []
-  var provedKeys: [[UInt8]] = []
+  var provedKeys: [ProvedKey] = []
 
   init(_ target: AuditTarget, evidence: JoinedEvidence, excluding patterns: [PathPattern]) {
     self.target = target

@@ -3,6 +3,12 @@ import AtRestModel
 import AtRestReading
 import AtRestSupport
 
+/// A key that opened something, and where it lies.
+struct ProvedKey: Hashable, Sendable {
+  let bytes: [UInt8]
+  let source: PlaceFacts.Key
+}
+
 /// Says what the proved keys of one app mean: for the values that they opened, and as findings of their own.
 struct KeyFindings {
   private static let mostPathsNamed = 3
@@ -19,9 +25,12 @@ struct KeyFindings {
   }
 
   /// Each key that opened something, and whatever it was made of.
-  var provedKeys: [[UInt8]] {
-    openedPaths.keys.sorted().flatMap { [keys[$0].key.bytes, keys[$0].text, origins[$0].candidate?.bytes ?? []] }
-      .filter { !$0.isEmpty }.withoutRepeats
+  var provedKeys: [ProvedKey] {
+    openedPaths.keys.sorted().flatMap { number in
+      let origin = origins[number]
+      return [keys[number].key.bytes, keys[number].text, origin.candidate?.bytes ?? []].filter { !$0.isEmpty }
+        .map { ProvedKey(bytes: $0, source: origin.source) }
+    }.withoutRepeats
   }
 
   /// `earlier` is the result of the same store without keys.

@@ -1,3 +1,4 @@
+import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestSupport
@@ -28,12 +29,14 @@ struct Secrets: Sendable {
         }
       }
     }
-    for key in containers.flatMap(\.provedKeys) { add(key: key) }
+    for key in containers.flatMap(\.provedKeys) { add(key: key.bytes, from: key.source) }
   }
 
   /// In each spelling that a name could have it in.
-  mutating func add(key: [UInt8]) {
-    let text = key.withBytes { $0.looksLikeText ? [$0.string] : [] }
+  mutating func add(key: [UInt8], from source: PlaceFacts.Key) {
+    // A tester's guess, such as "test", is in many a name by chance, and is not known to be the app's secret.
+    let mayBeChance = source == .given && key.count < Seed.trustedLength
+    let text = key.withBytes { $0.looksLikeText && !mayBeChance ? [$0.string] : [] }
     for spelling in text + [Hex.encode(key), Hex.encode(key).uppercased(), Base64.encode(key)] {
       add(spelling, Origin(rule: "key", category: .secret, precedence: -1))
     }
