@@ -49,7 +49,7 @@ let package = Package(
       dependencies: reading + ["AtRestArchives", "AtRestDatabases", "AtRestDocuments", "AtRestInput", "CPlatform"]),
     .target(name: "AtRestMatching", dependencies: ["AtRestModel", "AtRestSupport", "CPCRE2", "CVectorscan"]),
     .target(name: "AtRestFindings", dependencies: ["AtRestModel", "AtRestSupport"]),
-    .target(name: "AtRestReports", dependencies: ["AtRestFindings", "AtRestModel"]),
+    .target(name: "AtRestReports", dependencies: ["AtRestFindings", "AtRestModel", "AtRestSupport"]),
     .target(
       name: "AtRestKit",
       dependencies: reading + [

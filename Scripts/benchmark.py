@@ -16,6 +16,7 @@ import random
 import shutil
 import sqlite3
 import statistics
+import string
 import struct
 import subprocess
 import time
@@ -23,6 +24,8 @@ import zipfile
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+
+from benchmark_app import AppWriter
 
 SEED = "Bokume-ravito-7352"
 MEGABYTE = 10**6
@@ -125,6 +128,24 @@ def write_bundle(app: Path) -> None:
     (app / "Info.plist").write_bytes(plistlib.dumps({"CFBundleIdentifier": "com.example.app"}))
 
 
+def text_forms(value: str) -> list[str]:
+    """What a careful tester would give ripgrep for one value: hex, base64 and the common digests."""
+    data = value.encode()
+    forms = [value, data.hex(), data.hex().upper()]
+    for stored in (data, value.encode("utf-16-le")):
+        forms += [base64.b64encode(bytes(shift) + stored).decode()[4:-4] for shift in range(3)]
+    for digest in (hashlib.new(name, data).digest() for name in ("md5", "sha1", "sha256", "sha512")):
+        forms += [digest.hex(), digest.hex().upper(), base64.b64encode(digest).decode().rstrip("=")]
+    return forms
+
+
+def write_leaky_files(root: Path) -> None:
+    for number in range(100_000):
+        folder = root / "Documents" / WORDS[number // 1000]
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.json").write_text(json.dumps({"password": SEED}))
+
+
 class Benchmark:
     def __init__(self, atrest: str, work: Path, runs: int) -> None:
         self.atrest, self.work, self.runs = atrest, work, runs
@@ -171,6 +192,21 @@ class Benchmark:
             if shutil.which("rg"):
                 self.measure(f"{megabytes} MB container, rg", ["rg", "-uuuilF", SEED, str(path)], self.runs)
 
+    def app(self) -> None:
+        folder = self.made("app", lambda path: AppWriter(path, WORDS, PHRASES, PLANTED).write(units=10))
+        letters = random.Random(3)
+        others = ["".join(letters.choices(string.ascii_letters + string.digits, k=10 + n)) for n in range(19)]
+        seeds = [f"--seed=value{number}={value}" for number, value in enumerate(others)]
+        self.scan("an app of 260 MB", folder, *seeds)
+        ours = self.scan("the same, --no-detect", folder, *seeds, "--no-detect")
+        if shutil.which("rg"):
+            forms = [f"-e{form}" for value in [SEED, *others] for form in text_forms(value)]
+            theirs, _ = self.measure("the same, rg with encoded forms", ["rg", "-uuualF", *forms, str(folder)], self.runs)
+            print(f"  --no-detect takes {ours / theirs:.2f} times as long as rg")
+
+    def findings(self) -> None:
+        self.scan("100,000 files with a hit", self.made("leaky", write_leaky_files), runs=1)
+
     def cores(self) -> None:
         folder = self.container(1000)
         inputs = {
@@ -204,7 +240,7 @@ class Benchmark:
 
 
 def main() -> None:
-    groups = ["sizes", "cores", "grep", "keys", "backup", "huge"]
+    groups = ["sizes", "app", "findings", "cores", "grep", "keys", "backup", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("atrest", help="a release build")
     parser.add_argument("--only", action="append", choices=groups, help="run this group alone; can be repeated")

@@ -137,12 +137,9 @@ public struct Finding: Sendable, Hashable {
   /// The order of a report: worst first, and the same on every run.
   package static func precedes(_ left: Finding, _ right: Finding) -> Bool {
     guard left.severity == right.severity else { return left.severity > right.severity }
-    func key(_ finding: Finding) -> [String] {
-      [
-        finding.seed ?? "", finding.rule, finding.input, finding.container, finding.containerRoot, finding.path,
-        finding.location, finding.fingerprint,
-      ]
-    }
-    return key(left).lexicographicallyPrecedes(key(right))
+    guard left.seed ?? "" == right.seed ?? "" else { return left.seed ?? "" < right.seed ?? "" }
+    guard left.rule == right.rule else { return left.rule < right.rule }
+    return (left.input, left.container, left.containerRoot, left.path, left.location, left.fingerprint)
+      < (right.input, right.container, right.containerRoot, right.path, right.location, right.fingerprint)
   }
 }

@@ -28,7 +28,7 @@ public struct Omission: Sendable, Hashable, Codable {
 
 extension Report {
   /// With those that are left out.
-  package var allFindings: [Finding] { findings + (omitted?.findings ?? []) }
+  package var allFindings: [Finding] { omitted.map { findings + $0.findings } ?? findings }
 
   /// The report with nothing left out.
   package var whole: Report {

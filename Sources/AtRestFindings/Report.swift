@@ -60,7 +60,7 @@ public struct Report: Sendable, Hashable {
   }
 
   mutating func countFindingsOfSeeds() {
-    let counts = Dictionary(grouping: allFindings.filter { !$0.isFalseAlarm }, by: \.seed).mapValues(\.count)
+    let counts = Dictionary(allFindings.lazy.filter { !$0.isFalseAlarm }.map { ($0.seed, 1) }, uniquingKeysWith: +)
     for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
   }
 }

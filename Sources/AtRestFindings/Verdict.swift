@@ -32,15 +32,19 @@ extension Report {
 
   /// The findings that fail a run: those at or above a severity that are not known, accepted or a control value's.
   public func failingFindings(atOrAbove threshold: Severity = .low) -> [Finding] {
+    Array(failing(atOrAbove: threshold))
+  }
+
+  private func failing(atOrAbove threshold: Severity) -> some Collection<Finding> {
     let controls = controlSeeds
-    return findings.filter {
+    return findings.lazy.filter {
       $0.severity >= threshold && $0.baseline != .unchanged && $0.standing(controls: controls) == .open
     }
   }
 
   public func verdict(failingOn threshold: Severity = .low, allowingGaps: Bool = false) -> Verdict {
     if !errors.isEmpty { return .failed }
-    if !failingFindings(atOrAbove: threshold).isEmpty { return .findings }
+    if !failing(atOrAbove: threshold).isEmpty { return .findings }
     return !allowingGaps && gaps.contains(where: \.reason.failsRun) ? .incomplete : .clean
   }
 }

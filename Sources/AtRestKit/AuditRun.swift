@@ -90,7 +90,7 @@ final class AuditRun: Sendable {
       if audit.cancellation.isCancelled { return Report() }
       var judged = outcome.containers[index]
       judged.leaks = judged.leaks.folded
-      return maskers.withObject { Report(judged, masker: $0) }
+      return Report(judged, maskers: maskers, workers: workers)
     }
     for part in parts { report.add(part) }
     return report
@@ -145,13 +145,11 @@ final class AuditRun: Sendable {
     var outcome = AuditOutcome(secrets: Secrets(in: members + keyHolders, detectors: matcher.detectors))
     outcome.provedKeys = Set((members + keyHolders).flatMap(\.provedKeys))
     outcome.unreadPictures = members.reduce(0) { $0 + $1.unreadPictures }
-    let volatile = outcome.secrets.forFingerprints(seeds: audit.seeds)
+    let fingerprinters = Fingerprinters(
+      concealers: concealers, seeds: audit.seeds, secrets: outcome.secrets.forFingerprints(seeds: audit.seeds))
     let roles = CredentialRoles(in: members)
     for (index, searched) in (members + keyHolders).map(roles.applied).enumerated() {
-      var judged = concealers.withObject { concealer in
-        let fingerprinter = Fingerprinter(concealer: concealer, seeds: audit.seeds, secrets: volatile)
-        return ContainerJudge(searched, audit: audit, fingerprinter: fingerprinter).judge()
-      }
+      var judged = ContainerJudge(searched, audit: audit, fingerprinters: fingerprinters, workers: workers).judge()
       // All else about a container that only lent a key is said where its own app is audited.
       if index >= members.count {
         judged = JudgedContainer(summary: judged.summary, isListed: false, leaks: judged.leaks)

@@ -21,6 +21,8 @@ package final class Matcher: Sendable {
   package let longestMatch: Int
   /// Whether anything that is looked for could be stored as a number.
   package let wantsNumbers: Bool
+  /// Whether a number could match by its digits, and not only by its name.
+  package let wantsEveryNumber: Bool
 
   let compiled: [CompiledDetector]
   private let forms: [(seed: Int, form: SeedForm)]
@@ -54,11 +56,13 @@ package final class Matcher: Sendable {
     search = try LiteralSearch(literals)
     filter = StartFilter(literals)
     longestMatch = forms.reduce(512) { max($0, 2 * $1.form.bytes.count) }
-    wantsNumbers =
-      !detectors.isEmpty
-      || seeds.lazy.flatMap(\.variants).contains { seed in
-        PunctuatedNumber(seed) != nil || seed.value.utf8.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" }
-      }
+    func isNumeric(_ text: some Sequence<UInt8>) -> Bool { text.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" } }
+    let hasNumericSeed = seeds.lazy.flatMap(\.variants).contains { PunctuatedNumber($0) != nil || isNumeric($0.value.utf8) }
+    wantsNumbers = !detectors.isEmpty || hasNumericSeed
+    // The hex of a short word can be all digits too. No integer has more than 40 characters.
+    wantsEveryNumber =
+      hasNumericSeed || all.contains { $0.bytes.count <= 40 && isNumeric($0.bytes) }
+      || detectors.flatMap(\.anchors).contains { isNumeric($0.utf8) }
   }
 
   package var targetCount: Int { seeds.count + detectors.count }
@@ -120,8 +124,8 @@ package final class Matcher: Sendable {
     package init(_ matcher: Matcher) {
       self.matcher = matcher
       searcher = LiteralSearch.Searcher(matcher.search)
-      filter = matcher.filter.unshared
-      longForms = matcher.longForms.unshared
+      filter = matcher.filter
+      longForms = matcher.longForms
     }
 
     /// The ids of the detectors whose expressions have hit their limit since the last call.
@@ -130,6 +134,13 @@ package final class Matcher: Sendable {
     /// A quick test, which is only ever wrong by saying yes.
     package func mayMatch(_ bytes: Bytes) -> Bool {
       bytes.count > StartFilter.longestBuffer || longForms.mayMatch(bytes) || filter.mayMatch(bytes)
+    }
+
+    /// Whether a form or an anchor occurs, even where what lies beside it keeps it from being a match.
+    package func hasCandidate(in bytes: Bytes) -> Bool {
+      var isFound = longForms.mayMatch(bytes)
+      if !isFound { searcher.search(bytes) { _, _ in isFound = true } }
+      return isFound
     }
 
     /// Calls `found` for each match, roughly in order.

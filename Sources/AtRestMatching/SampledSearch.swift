@@ -9,78 +9,130 @@ struct SampledSearch {
   private static let sampleSize = 4
   private static let longestStride = 13
 
-  /// A literal that has a sample at an offset.
-  private struct Candidate {
+  /// Where some literals of one length have one sample.
+  private struct Place: Hashable {
     let sample: UInt32
-    /// The literal's first eight bytes, folded.
+    let offset: Int32
+    let length: Int32
+  }
+
+  private struct Group {
+    let place: Place
+    /// The first literal's first eight bytes, folded, and the bits of them that the others have too.
     let head: UInt64
-    let offset: Int
-    let length: Int
-    let id: Int
+    var sharedBits = UInt64.max
+    let id: Int32
+    /// The next group of its bucket, or -1.
+    var next: Int32 = -1
+    /// Into `crowds` if there are several literals, or -1.
+    var crowd: Int32 = -1
   }
 
   private let stride: Int
-  /// A Bloom filter of the samples, with two bits of one word for each.
-  private var filter: [UInt64]
-  /// The candidates for each word of the filter.
-  private let buckets: [[Candidate]]
+  private let samples: BitTable
+  /// The first group of each, or -1.
+  private var buckets: [Int32]
+  private var groups: [Group] = []
+  /// Ids by the hash of the whole literal, since seeds that differ in one digit share nearly every sample.
+  private var crowds: [[Int: [Int]]] = []
 
   init(_ literals: [(id: Int, bytes: [UInt8])]) {
     let shortest = literals.map(\.bytes.count).min() ?? .max
     precondition(shortest >= Self.shortestLiteral)
     let stride = min(Self.longestStride, shortest - Self.sampleSize + 1)
-    let size = 1 << (Int.bitWidth - (literals.count * stride / 2).leadingZeroBitCount)
-    var (filter, buckets) = ([UInt64](repeating: 0, count: size), [[Candidate]](repeating: [], count: size))
-    for (id, bytes) in literals {
-      bytes.withBytes { literal in
-        for phase in 0..<stride {
-          let offset = Self.mostTellingOffset(in: literal, from: phase, by: stride)
-          let sample = Self.sample(literal, at: offset)
-          let (word, first, second) = Self.place(of: sample, mask: size - 1)
-          filter[word] |= 1 &<< first | 1 &<< second
-          buckets[word].append(
-            Candidate(sample: sample, head: Self.head(literal, at: 0), offset: offset, length: literal.count, id: id))
-        }
-      }
+    self.stride = literals.isEmpty ? 1 << 40 : stride
+    let places = literals.map { Self.places(in: $0.bytes, stride: stride) }
+    samples = BitTable(places.flatMap { $0.map(\.sample) }, bitsPerWord: 96)
+    buckets = Array(repeating: -1, count: 1 << (Int.bitWidth - (literals.count * stride).leadingZeroBitCount))
+    let hashes = Dictionary(literals.map { ($0.id, $0.bytes.withBytes(Self.foldedHash)) }) { first, _ in first }
+    for (literal, places) in zip(literals, places) {
+      let head = literal.bytes.withBytes { Self.head($0, at: 0) }
+      for place in places { add(Group(place: place, head: head, id: Int32(literal.id)), hashes: hashes) }
     }
-    (self.stride, self.filter, self.buckets) = (literals.isEmpty ? 1 << 40 : stride, filter, buckets)
   }
 
-  /// The same search with a filter of its own, so that threads do not contend for its reference count.
-  var unshared: SampledSearch {
-    var copy = self
-    copy.filter = filter.map { $0 }
-    return copy
+  private mutating func add(_ new: Group, hashes: [Int: Int]) {
+    let bucket = bucket(of: new.place.sample)
+    var last = -1
+    var index = Int(buckets[bucket])
+    while index >= 0 && groups[index].place != new.place { (last, index) = (index, Int(groups[index].next)) }
+    guard index >= 0 else {
+      if last < 0 { buckets[bucket] = Int32(groups.count) } else { groups[last].next = Int32(groups.count) }
+      return groups.append(new)
+    }
+    let ids = groups[index].crowd < 0 ? [groups[index].id, new.id] : [new.id]
+    if groups[index].crowd < 0 {
+      groups[index].crowd = Int32(crowds.count)
+      crowds.append([:])
+    }
+    groups[index].sharedBits &= ~(groups[index].head ^ new.head)
+    for id in ids.map(Int.init) { crowds[Int(groups[index].crowd)][hashes[id] ?? 0, default: []].append(id) }
   }
 
   /// A quick test, which is only ever wrong by saying yes.
-  @inline(__always) func mayMatch(_ bytes: Bytes) -> Bool { nextSample(in: bytes, from: 0, before: bytes.count) != nil }
-
-  /// Looks at the samples from `position` up to `end`, and leaves `position` at the next. It starts at 0.
-  /// Only the start of a literal is compared, and in any case.
-  func search(_ bytes: Bytes, from position: inout Int, before end: Int, found: (_ id: Int, _ end: Int) -> Void) {
-    while let place = nextSample(in: bytes, from: position, before: end) {
-      let sample = Self.sample(bytes, at: place)
-      for candidate in buckets[Self.place(of: sample, mask: filter.count - 1).word] where candidate.sample == sample {
-        let start = place - candidate.offset
-        if start >= 0 && Self.head(bytes, at: start) == candidate.head { found(candidate.id, start + candidate.length) }
-      }
-      position = place + stride
-    }
-    position = max(position, (end + stride - 1) / stride * stride)
+  @inline(__always) func mayMatch(_ bytes: Bytes) -> Bool {
+    var position = 0
+    var isFound = false
+    search(bytes, from: &position, before: bytes.count) { _, _ in isFound = true }
+    return isFound
   }
 
-  @inline(__always) private func nextSample(in bytes: Bytes, from start: Int, before end: Int) -> Int? {
+  /// Looks at the samples from `position` up to `end`, and leaves `position` at the next. It starts at 0.
+  /// A literal may not be compared beyond its start, and is compared in any case.
+  @inline(__always)
+  func search(_ bytes: Bytes, from position: inout Int, before end: Int, found: (_ id: Int, _ end: Int) -> Void) {
     let (end, stride) = (min(end, bytes.count &- Self.sampleSize &+ 1), stride)
-    return filter.withUnsafeBufferPointer { filter in
-      var position = start
-      while position < end {
-        let raw = UnsafeRawPointer(bytes.pointer).loadUnaligned(fromByteOffset: position, as: UInt32.self)
-        let (word, first, second) = Self.place(of: raw.littleEndian | 0x2020_2020, mask: filter.count &- 1)
-        if filter[word] &>> first & filter[word] &>> second & 1 != 0 { return position }
-        position &+= stride
+    let start = UnsafeRawPointer(bytes.pointer)
+    var place = position
+    @inline(__always) func look(at offset: Int) {
+      let sample = start.loadUnaligned(fromByteOffset: offset, as: UInt32.self).littleEndian | 0x2020_2020
+      if _slowPath(samples.mayHold(sample)) { findLiterals(with: sample, at: offset, in: bytes, found: found) }
+    }
+    // Four at a time are half as fast again.
+    while place &+ 3 &* stride < end {
+      look(at: place)
+      look(at: place &+ stride)
+      look(at: place &+ 2 &* stride)
+      look(at: place &+ 3 &* stride)
+      place &+= 4 &* stride
+    }
+    while place < end {
+      look(at: place)
+      place &+= stride
+    }
+    position = place
+  }
+
+  @inline(never)
+  private func findLiterals(with sample: UInt32, at offset: Int, in bytes: Bytes, found: (Int, Int) -> Void) {
+    var index = Int(buckets[bucket(of: sample)])
+    while index >= 0 {
+      let group = groups[index]
+      index = Int(group.next)
+      let start = offset - Int(group.place.offset)
+      let end = start + Int(group.place.length)
+      guard group.place.sample == sample, start >= 0, end <= bytes.count,
+        (Self.head(bytes, at: start) ^ group.head) & group.sharedBits == 0
+      else { continue }
+      guard group.crowd >= 0 else {
+        found(Int(group.id), end)
+        continue
       }
-      return nil
+      for id in crowds[Int(group.crowd)][Self.foldedHash(of: bytes.slice(start, end))] ?? [] { found(id, end) }
+    }
+  }
+
+  private func bucket(of sample: UInt32) -> Int {
+    Int(truncatingIfNeeded: (UInt64(sample) &* 0x9E37_79B9_7F4A_7C15) >> 32) & (buckets.count - 1)
+  }
+
+  /// One for each offset from a multiple of the stride.
+  private static func places(in literal: [UInt8], stride: Int) -> [Place] {
+    literal.withBytes { literal in
+      (0..<stride).map { phase in
+        let offset = mostTellingOffset(in: literal, from: phase, by: stride)
+        return Place(sample: sample(literal, at: offset), offset: Int32(offset), length: Int32(literal.count))
+      }
     }
   }
 
@@ -93,9 +145,12 @@ struct SampledSearch {
     bytes.littleEndian(UInt64.self, at: offset) | 0x2020_2020_2020_2020
   }
 
-  @inline(__always) private static func place(of sample: UInt32, mask: Int) -> (word: Int, UInt64, UInt64) {
-    let hash = UInt64(sample) &* 0x9E37_79B9_7F4A_7C15
-    return (Int(truncatingIfNeeded: hash >> 32) & mask, hash >> 58, hash >> 52)
+  private static func foldedHash(of literal: Bytes) -> Int {
+    var hash = head(literal, at: literal.count - 8)
+    for offset in Swift.stride(from: 0, to: literal.count - 8, by: 8) {
+      hash = (hash ^ hash >> 29) &* 0x9E37_79B9_7F4A_7C15 &+ head(literal, at: offset)
+    }
+    return Int(truncatingIfNeeded: hash)
   }
 
   /// Avoids samples of repeated bytes, which padding and wide text are full of.

@@ -5,41 +5,29 @@ import AtRestSupport
 /// Decoding ids and URLs gives millions of such buffers. Searching them in batches would need a copy of each one's trail.
 struct StartFilter {
   static let longestBuffer = 96
-  private static let bitCount = 1 << 18
 
-  private var bits = [UInt64](repeating: 0, count: bitCount / 64)
+  private let starts: BitTable
   private let shortestLiteral: Int
 
   init(_ literals: [LiteralSearch.Literal]) {
     shortestLiteral = literals.map(\.bytes.count).min() ?? .max
-    for literal in literals {
-      let slot = Self.slot(literal.bytes.withBytes { UInt32($0[0]) | UInt32($0[1]) << 8 | UInt32($0[2]) << 16 })
-      bits[slot >> 6] |= 1 << UInt64(slot & 63)
-    }
-  }
-
-  /// The same filter in memory of its own, so that threads do not contend for its reference count.
-  var unshared: StartFilter {
-    var copy = self
-    copy.bits = bits.map { $0 }
-    return copy
+    // Each buffer asks many times, so the table is sparser than usual.
+    starts = BitTable(literals.map { $0.bytes.withBytes { Self.group(in: $0, at: 0) } }, bitsPerWord: 2048)
   }
 
   /// Setting bit 5 of each byte makes it blind to case.
-  @inline(__always) private static func slot(_ group: UInt32) -> Int {
-    Int(((group | 0x20_2020) &* 0x9E37_79B1) >> 14)
+  @inline(__always) private static func group(in bytes: Bytes, at offset: Int) -> UInt32 {
+    UInt32(bytes[offset]) | UInt32(bytes[offset &+ 1]) << 8 | UInt32(bytes[offset &+ 2]) << 16 | 0x20_2020
   }
 
   @inline(__always) func mayMatch(_ bytes: Bytes) -> Bool {
     guard bytes.count >= shortestLiteral else { return false }
     guard bytes.count <= Self.longestBuffer, shortestLiteral >= 3 else { return true }
-    precondition(bits.count == Self.bitCount / 64, "spares the loop its bounds check")
-    var (group, found) = (UInt32(bytes[0]) << 8 | UInt32(bytes[1]) << 16, UInt64(0))
+    var group = Self.group(in: bytes, at: 0) << 8
     for byte in bytes.slice(2, bytes.count &- shortestLiteral &+ 3) {
-      group = group >> 8 | UInt32(byte) << 16
-      let slot = Self.slot(group)
-      found |= bits[slot >> 6] &>> UInt64(slot & 63)
+      group = (group >> 8 & 0xFFFF) | UInt32(byte | 0x20) << 16
+      if starts.mayHold(group) { return true }
     }
-    return found & 1 != 0
+    return false
   }
 }

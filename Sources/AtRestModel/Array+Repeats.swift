@@ -1,5 +1,5 @@
 extension Array where Element: Hashable {
-  package var withoutRepeats: [Element] {
+  @inlinable package var withoutRepeats: [Element] {
     var seen = Set<Element>()
     return filter { seen.insert($0).inserted }
   }
@@ -7,7 +7,7 @@ extension Array where Element: Hashable {
 
 extension Sequence {
   /// The groups in the order of their first elements. Each keeps its order, and none is empty.
-  package func grouped<Key: Hashable>(by key: (Element) -> Key) -> [[Element]] {
+  @inlinable package func grouped<Key: Hashable>(by key: (Element) -> Key) -> [[Element]] {
     var groups: [[Element]] = []
     var indexes: [Key: Int] = [:]
     for element in self {

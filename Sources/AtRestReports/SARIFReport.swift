@@ -37,7 +37,7 @@ struct SARIFReport {
       "invocations": [
         JSON.of(["executionSuccessful": report.errors.isEmpty, "toolExecutionNotifications": notifications])
       ],
-      "results": findings.map(result),
+      "results": JSON.list(count: findings.count) { result(findings[$0]) },
     ])
     return .of(["$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]])
   }

@@ -1,4 +1,5 @@
 import AtRestModel
+import AtRestSupport
 
 // Phrases that several formats share.
 
@@ -10,6 +11,10 @@ extension Unicode.Scalar {
     default: false
     }
   }
+}
+
+extension Bytes {
+  fileprivate var hasCommandMark: Bool { firstIndex(of: Bytes("::")) != nil || firstIndex(of: Bytes("##")) != nil }
 }
 
 extension String {
@@ -30,9 +35,10 @@ extension String {
   /// GitHub Actions obeys `::` at the start of a line, which any word can become by wrapping. It, Azure Pipelines and
   /// TeamCity obey `##[`, `##vso[` or `##teamcity[` anywhere.
   func escaping(with escape: (Unicode.Scalar) -> String) -> String {
-    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F || $0 == 0x23 || $0 == 0x3A }) else { return self }
-    let hasPair = zip(utf8, utf8.dropFirst()).contains { $0 == $1 && ($0 == 0x23 || $0 == 0x3A) }
-    guard hasPair || unicodeScalars.contains(where: \.isUnsafeToPrint) else { return self }
+    let (isPlain, hasPair) = withBytes { text in
+      (text.skip(from: 0, while: { $0.isPrintable }) == text.count, text.hasCommandMark)
+    }
+    guard hasPair || (!isPlain && unicodeScalars.contains(where: \.isUnsafeToPrint)) else { return self }
     let scalars = Array(unicodeScalars)
     func startsCommand(_ index: Int) -> Bool {
       guard index + 1 < scalars.count, scalars[index + 1] == scalars[index] else { return false }

@@ -1,5 +1,5 @@
 /// Two hexadecimal digits for each byte.
-package enum Hex {
+@usableFromInline package enum Hex {
   /// Appends the decoded bytes, passing over separators and a last digit that has no partner.
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
     output.append(atMost: text.count / 2) { room in
@@ -35,9 +35,10 @@ package enum Hex {
     return UInt32(truncatingIfNeeded: quads | quads >> 16)
   }
 
-  package static func encode(_ bytes: some Sequence<UInt8>) -> String {
+  @inlinable package static func encode(_ bytes: some Sequence<UInt8>) -> String {
     let digits = Bytes("0123456789abcdef")
     var text: [UInt8] = []
+    text.reserveCapacity(2 * bytes.underestimatedCount)
     for byte in bytes {
       text.append(digits[Int(byte >> 4)])
       text.append(digits[Int(byte & 15)])

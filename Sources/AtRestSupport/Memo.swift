@@ -1,10 +1,10 @@
 /// Recent results of a pure function, in bounded memory.
-package struct Memo<Key: Hashable, Value> {
-  private var values: [Key: Value] = [:]
+@usableFromInline package struct Memo<Key: Hashable, Value> {
+  @usableFromInline var values: [Key: Value] = [:]
 
   package init() {}
 
-  package mutating func value(for key: Key, make: () -> Value) -> Value {
+  @inlinable package mutating func value(for key: Key, make: () -> Value) -> Value {
     if let known = values[key] { return known }
     if values.count >= 4096 { values.removeAll(keepingCapacity: true) }
     let value = make()
@@ -12,3 +12,5 @@ package struct Memo<Key: Hashable, Value> {
     return value
   }
 }
+
+extension Memo: Sendable where Key: Sendable, Value: Sendable {}

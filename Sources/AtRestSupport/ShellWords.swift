@@ -3,16 +3,13 @@ import Foundation
 extension String {
   /// As one word that sh, bash and zsh take for text.
   package var shellWord: String {
-    let isPlain = !isEmpty && utf8.allSatisfy { Self.plainBytes.contains($0) } && !hasPrefix("=")
+    let isPlain = !isEmpty && utf8.allSatisfy { $0.isAlphanumeric || Bytes("/._-@+,:=").contains($0) } && !hasPrefix("=")
     // A literal search, since a combining mark would make a quote part of another character.
     return isPlain ? self : "'\(replacingOccurrences(of: "'", with: #"'\''"#, options: .literal))'"
   }
 
   /// A path that no command takes for an option.
   package var asOperand: String { hasPrefix("-") ? "./\(self)" : self }
-
-  private static let plainBytes = Set(
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/._-@+,:=".utf8)
 }
 
 extension [String] {

@@ -12,12 +12,13 @@ extension String {
   package func starring(where length: (Bytes) -> Int?) -> String {
     withBytes { text in
       var result: [UInt8] = []
+      result.reserveCapacity(text.count)
       var position = 0
       while position < text.count {
         let rest = text.from(position)
         let volatile = length(rest)
         let step = volatile ?? Swift.max(1, rest.skip(from: 0, while: \.isAlphanumeric))
-        result += volatile == nil ? rest.upTo(step).array : [UInt8(ascii: "*")]
+        result += volatile == nil ? rest.upTo(step).buffer : Bytes("*").buffer
         position += step
       }
       return String(decoding: result, as: UTF8.self)

@@ -19,6 +19,7 @@ package final class WorkerPool: @unchecked Sendable {
   }
 
   private static let stackSize = 64 << 20
+  private static let batchSize = 256
 
   /// Guards everything below, and every loop's state.
   private let condition = NSCondition()
@@ -69,6 +70,20 @@ package final class WorkerPool: @unchecked Sendable {
       submit(count: count, takingPart: true) { [slots] index in slots[index] = transform(index) }
     }
     return results.compactMap { $0 }
+  }
+
+  /// The same for items that are too small to be handed out singly, each of which may give several results.
+  package func flatMap<Item: Sendable, Value: Sendable>(
+    batchesOf items: [Item], _ transform: @Sendable (ArraySlice<Item>) -> [Value]
+  ) -> [Value] {
+    let size = Self.batchSize
+    var batches = map((items.count + size - 1) / size) { transform(items.dropFirst($0 * size).prefix(size)) }
+    var values: [Value] = []
+    values.reserveCapacity(batches.reduce(0) { $0 + $1.count })
+    // Each batch is freed as it is copied, so that the results are not held twice.
+    batches.reverse()
+    while let batch = batches.popLast() { values += batch }
+    return values
   }
 
   private func submit(count: Int, takingPart: Bool, _ body: (Int) -> Void) {

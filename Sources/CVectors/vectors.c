@@ -55,20 +55,84 @@ static inline __attribute__((always_inline)) size_t load_ends(vector *loaded, co
   return *count;
 }
 
+#define IS_HEX(bytes) (WITHIN(bytes, '0', '9') | WITHIN((bytes) | 0x20, 'a', 'f'))
+#define IS_BASE64(bytes)                                                                              \
+  (WITHIN(bytes, '/', '9') | WITHIN((bytes) | 0x20, 'a', 'z') | ((bytes) == '+') | ((bytes) == '-') | \
+   ((bytes) == '_'))
+
 WIDEST atrest_classes atrest_classify(const uint8_t *start, size_t count) {
   vector bytes;
   const size_t piece = load_ends(&bytes, start, &count);
-  const vector small = bytes | 0x20;
-  const uint64_t digit = MASK(WITHIN(bytes, '0', '9')), hyphen = MASK(bytes == '-');
-  const uint64_t symbol = hyphen | MASK((bytes == '+') | (bytes == '/') | (bytes == '_'));
-  const uint64_t marker =
-      MASK(WITHIN(bytes, '%', '&') | (bytes == '\\') | (bytes == '\n') | (bytes == '{') | (bytes == '='));
-  return (atrest_classes){
-      .base64 = joined(digit | symbol | MASK(WITHIN(small, 'a', 'z')), piece, count),
-      .hex = joined(digit | MASK(WITHIN(small, 'a', 'f')), piece, count),
-      .hex_separator = joined(hyphen | MASK((bytes == ' ') | (bytes == ':')), piece, count),
-      .marker = joined(marker, piece, count),
-  };
+  return (atrest_classes){joined(MASK(IS_BASE64(bytes)), piece, count), joined(MASK(IS_HEX(bytes)), piece, count)};
+}
+
+// The bits at which `length` ones in a row end. `length` is from 9 to 24.
+static inline uint64_t ends_of_runs(uint64_t mask, int length) {
+  const uint64_t two = mask & mask << 1, four = two & two << 2, eight = four & four << 4;
+  return eight & eight << (length < 16 ? length - 8 : 8) & eight << (length - 8);
+}
+
+// The same, with the runs that start in the block before.
+static inline uint64_t ends_of_runs_after(uint64_t before, uint64_t mask, int length) {
+  return ends_of_runs(mask, length) | ends_of_runs(mask << 32 | before >> 32, length) >> 32;
+}
+
+static inline int is_hex(uint8_t byte) { return (uint8_t)(byte - '0') < 10 || (uint8_t)((byte | 0x20) - 'a') < 6; }
+
+// What a byte that may start an escape, a line or a JSON object does start.
+static inline long sign_at(const uint8_t *marker, size_t count) {
+#define AHEAD(distance) (distance < count ? marker[distance] : 0)
+  const uint8_t next = AHEAD(1);
+  switch (*marker) {
+    case '\\': return atrest_backslash;
+    case '\n': return atrest_newline;
+    case '{': return next == '"' || next == ' ' ? atrest_json_object : 0;
+    case '&': return next == '#' || is_hex(next) || (uint8_t)((next | 0x20) - 'a') < 26 ? atrest_entity : 0;
+    case '%': return is_hex(next) && is_hex(AHEAD(2)) ? atrest_percent : 0;
+    // A lone `=41` is far more often a number in a query.
+    default:
+      return atrest_equals_sign | (AHEAD(3) == '=' && is_hex(next) && is_hex(AHEAD(2)) ? atrest_quoted_printable : 0);
+  }
+}
+
+WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count) {
+  atrest_text_survey survey = {0};
+  uint64_t last_base64 = 0, last_ends = 0, last_hex = 0, last_spaced = 0, hex_runs = 0, spaced_runs = 0, groups = 0;
+  for (size_t offset = 0; offset < count; offset += WIDTH) {
+    vector bytes;
+    size_t length = count - offset;
+    const size_t piece = load_ends(&bytes, start + offset, &length);
+    const uint64_t base64 = joined(MASK(IS_BASE64(bytes)), piece, length);
+    const uint64_t hex = joined(MASK(IS_HEX(bytes)), piece, length);
+    const uint64_t gaps = joined(MASK((bytes == ' ') | (bytes == ':') | (bytes == '-')), piece, length);
+    uint64_t markers =
+        MASK(WITHIN(bytes, '%', '&') | (bytes == '\\') | (bytes == '\n') | (bytes == '{') | (bytes == '='));
+    survey.signs |= MASK(WITHIN(bytes, 'A', 'Z')) ? atrest_capital : 0;
+    survey.signs |= MASK((bytes == ' ') | (bytes == ';')) ? atrest_space_or_semicolon : 0;
+
+    const uint64_t ends = ends_of_runs_after(last_base64, base64, atrest_shortest_base64);
+    if (ends) {
+      uint64_t new_runs = ends & ~(ends << 1 | last_ends >> 63);
+      if (!(survey.signs & atrest_base64_run)) {
+        survey.runs_start = offset + (size_t)__builtin_ctzll(ends) + 1 - atrest_shortest_base64;
+        new_runs &= new_runs - 1;
+      }
+      survey.signs |= atrest_base64_run | (new_runs ? atrest_further_base64_run : 0);
+      survey.runs_end = offset + WIDTH - (size_t)__builtin_clzll(ends);
+      hex_runs |= ends_of_runs_after(last_hex, hex, atrest_shortest_hex);
+    }
+    spaced_runs |= ends_of_runs_after(last_spaced, hex | gaps, atrest_shortest_spaced_hex);
+    groups |= gaps & (hex << 1 | last_hex >> 63) & (hex << 2 | last_hex >> 62);
+    last_base64 = base64, last_ends = ends, last_hex = hex, last_spaced = hex | gaps;
+
+    for (markers = markers ? joined(markers, piece, length) : 0; markers; markers &= markers - 1) {
+      const size_t place = offset + (size_t)__builtin_ctzll(markers);
+      survey.signs |= sign_at(start + place, count - place);
+    }
+  }
+  survey.signs |= (hex_runs ? atrest_hex_run : 0) | (spaced_runs && groups ? atrest_spaced_hex : 0);
+  if (hex_runs && count <= WIDTH && last_hex == UINT64_MAX >> (WIDTH - count)) survey.signs |= atrest_all_hex;
+  return survey;
 }
 
 WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {
@@ -79,8 +143,18 @@ WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {
     const size_t piece = load_ends(&bytes, start + offset, &length);
     // Only the loaded bytes count, not the zeros after them.
     const uint64_t loaded = piece < 8 ? (UINT64_C(1) << piece) - 1 : UINT64_MAX >> (WIDTH - 2 * piece);
-    if (MASK((bytes < 0x20) & ~WITHIN(bytes, 0x09, 0x0D) & (bytes != 0x1B)) & loaded) return 1;
-    beyond_ascii |= MASK(bytes >= 0x80);
+    const uint64_t controls = MASK((bytes < 0x20) & ~WITHIN(bytes, 0x09, 0x0D) & (bytes != 0x1B)) & loaded;
+    const uint64_t high = MASK(bytes >= 0x80);
+    beyond_ascii |= high;
+    size_t strays = 0;
+    if (count <= WIDTH) {
+      // Short noise often has no control character. These are the bytes that cannot be part of a UTF-8 sequence.
+      const uint64_t later = joined(MASK(WITHIN(bytes, 0x80, 0xBF)), piece, length);
+      const uint64_t first = joined(MASK(WITHIN(bytes, 0xC2, 0xF4)), piece, length) & later >> 1;
+      const uint64_t third = first << 2 & later, sequences = first | first << 1 | third | third << 1;
+      strays = (size_t)__builtin_popcountll(joined(high, piece, length) & ~sequences);
+    }
+    if ((controls != 0) | (strays * 5 > count)) return 1;
   }
   return beyond_ascii ? 2 : 0;
 }

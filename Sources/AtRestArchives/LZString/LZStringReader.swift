@@ -33,6 +33,8 @@ struct LZStringReader: FormatReader {
 
   private var isText: Bool { packing != .bytes && packing != .littleEndianUnits }
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { isText }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     // Most binary values are ids, which are too short to be convincing.
     (isText || probe.bytes.count >= Self.convincingCodes) && fit(probe.bytes) != .none

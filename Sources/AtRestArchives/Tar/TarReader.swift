@@ -11,6 +11,8 @@ struct TarReader: SeekingReader, StreamingReader {
   let signature: Signature
   let format = Format("tar")
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { false }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool { TarArchive.hasSignature(probe.bytes) }
 
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws {

@@ -69,7 +69,7 @@ final class ReportOutputs {
       options.colour = file.path == nil && Console.usesColour
       options.width = file.path == nil ? Console.width : nil
       do {
-        try file.write(format.render(report, options: options))
+        try file.write(pieces: { try format.write(report, options: options, to: $0) })
       } catch {
         Console.error("\(error)")
         verdict = .failed

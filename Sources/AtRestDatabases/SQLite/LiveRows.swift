@@ -2,18 +2,12 @@ import AtRestReading
 import AtRestSupport
 import Synchronization
 
-/// Hands over the current rows of every table: through libsqlite3, and from the pages wherever that gives up.
+/// Hands over the current rows of every table, from its pages. That is faster than libsqlite3, and damage ends it no sooner than it must.
 struct LiveRows {
   private struct Portion {
     let table: SQLiteTable
     let tree: PageSurvey.Tree
     let segment: PageSurvey.Segment
-  }
-
-  /// How far libsqlite3 got in a portion.
-  private struct Progress {
-    var rowCount = 0
-    var lastRowID: Int64?
   }
 
   let layout: SQLiteLayout
@@ -51,7 +45,7 @@ struct LiveRows {
 
   private func parts() -> [[Portion]] {
     let portions = layout.tables.flatMap { table, tree in
-      tree.segments.filter { $0.recordCount > 0 }.map { Portion(table: table, tree: tree, segment: $0) }
+      tree.segments.map { Portion(table: table, tree: tree, segment: $0) }
     }
     // Rows that claim more bytes than there are must not earn a budget for each part.
     guard portions.reduce(0, { $0 &+ $1.segment.byteCount }) <= layout.image.size else { return [portions] }
@@ -69,86 +63,22 @@ struct LiveRows {
 
   private func read(_ portion: Portion, in context: SQLiteContext, with sink: ValueSink) throws -> Bool {
     let readRow = try context.rowReader(for: portion.table, with: sink)
-    var isWhole = true
-    func handOver(_ record: SQLiteRecord) throws {
-      if try !sink.tolerating({ try readRow(record, sink) }) { isWhole = false }
-    }
-
-    var progress = Progress()
-    if let database = context.database, let sql = query(for: portion) {
-      do {
-        try select(sql, from: portion.table, in: database, progress: &progress, with: sink, handOver)
-        if progress.rowCount == portion.segment.recordCount { return isWhole }
-        // Keys that are out of order hid some rows, and there is no telling which.
-        progress = Progress()
-      } catch is ReadError {
-        // The walk below meets the same damage, if it was that, and lists it.
-      }
-    }
-    return try walk(portion, after: progress, with: sink, handOver) && isWhole
-  }
-
-  /// Nil if the rows cannot be asked for.
-  private func query(for portion: Portion) -> String? {
-    let (table, segment) = (portion.table, portion.segment)
-    guard portion.tree.isSound, !table.columns.isEmpty else { return nil }
-    let columns = table.columns.map(SQLiteDatabase.quoted).joined(separator: ", ")
-    let source = "\(SQLiteDatabase.quoted(table.name)) NOT INDEXED"
-    let isWholeTable = portion.tree.segments.count == 1
-    guard table.hasRowIDs else { return isWholeTable ? "SELECT \(columns) FROM \(source)" : nil }
-    let taken = Set(table.columns.map { $0.lowercased() })
-    guard let rowID = ["_rowid_", "rowid", "oid"].first(where: { !taken.contains($0) }),
-      let first = segment.firstRowID, let last = segment.lastRowID
-    else { return nil }
-    let range = isWholeTable ? "" : " WHERE \(rowID) BETWEEN \(first) AND \(last)"
-    return "SELECT \(columns), \(rowID) FROM \(source)\(range)"
-  }
-
-  private func select(
-    _ sql: String, from table: SQLiteTable, in database: SQLiteDatabase, progress: inout Progress,
-    with sink: ValueSink, _ body: (SQLiteRecord) throws -> Void
-  ) throws {
-    let (image, columnCount, hasRowIDs) = (layout.image, table.columns.count, table.hasRowIDs)
-    let record = SQLiteRecord()
-    record.table = table
-    record.fields = Array(repeating: .null, count: columnCount)
-    // A field takes at most nine bytes besides its text or blob, and the header's length two more.
-    let room = image.geometry.largestLocalPayload(hasRowID: hasRowIDs) - 9 * columnCount - 2
-    try database.query(sql) { row in
-      var size = 0
-      for column in 0..<columnCount {
-        let field = row[column]
-        size &+= field.bytes?.count ?? 0
-        record.fields[column] = field
-      }
-      try sink.budget.spend(visited: columnCount)
-      record.rowID = hasRowIDs ? row[columnCount].integer : nil
-      // The size of UTF-16 text on the page is up to twice what it is here.
-      record.setSearched((image.encoding == nil ? size : 2 * size) <= room, in: image)
-      try body(record)
-      progress = Progress(rowCount: progress.rowCount + 1, lastRowID: record.rowID)
-    }
-  }
-
-  private func walk(
-    _ portion: Portion, after progress: Progress, with sink: ValueSink, _ body: (SQLiteRecord) throws -> Void
-  ) throws -> Bool {
     let loader = RecordLoader(image: layout.image, sink: sink)
-    var (index, isIntact, isHeld) = (0, true, true)
-    try layout.forEachCell(in: portion.segment, with: sink) { cell in
-      index += 1
-      if index <= progress.rowCount, let rowID = cell.rowID, let last = progress.lastRowID, rowID <= last { return }
+    var isIntact = true
+    var isWhole = true
+    try layout.forEachCell(in: portion.segment, with: sink) { cell, sieve in
       let wasLoaded = try sink.tolerating {
-        let isWhole = try loader.loadLive(cell) { record in
+        let hasAllFields = try loader.loadLive(cell) { record in
           record.assign(to: portion.table)
-          try body(record)
+          record.sieve = sieve
+          try readRow(record, sink)
         }
-        isIntact = isIntact && isWhole
+        isIntact = isIntact && hasAllFields
       }
-      isHeld = isHeld && wasLoaded
+      isWhole = isWhole && wasLoaded
     }
     if !isIntact && portion.tree.isSound { try report("some rows are incomplete", in: portion.table, with: sink) }
-    return isIntact && isHeld
+    return isIntact && isWhole
   }
 
   private func report(_ problem: String, in table: SQLiteTable, with sink: ValueSink) throws {

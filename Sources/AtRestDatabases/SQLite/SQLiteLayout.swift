@@ -72,7 +72,7 @@ struct SQLiteLayout {
     var definitions: [Definition] = []
     let loader = RecordLoader(image: image, sink: sink)
     for segment in schema.segments {
-      try forEachCell(in: segment, with: sink) { cell in
+      try forEachCell(in: segment, with: sink) { cell, _ in
         try loader.loadLive(cell) { row in
           guard let root = row[3].integer, root > 0, let name = row[1].string else { return }
           let isIndex = row[0].string == "index"
@@ -86,13 +86,21 @@ struct SQLiteLayout {
     return definitions
   }
 
-  func forEachCell(in segment: PageSurvey.Segment, with sink: ValueSink, _ body: (Cell) throws -> Void) throws {
+  /// In key order. `body` also gets a sieve for the values on the cell's page.
+  func forEachCell(in segment: PageSurvey.Segment, with sink: ValueSink, _ body: (Cell, Sieve?) throws -> Void) throws {
+    let database = ReadAhead(image.files.database)
     try sink.memory.withBuffer { buffer in
-      for number in segment.pages.lazy.map(Int.init) {
-        let bytes = try image.bytes(at: image.location(ofPage: number), using: buffer)
+      for stretch in segment.stretches {
+        let number = Int(stretch.page)
+        let bytes = try image.bytes(ofPage: number, from: database, using: buffer)
         guard let page = BTreePage(bytes, number: number, geometry: image.geometry) else { continue }
+        if let index = stretch.cell {
+          if let cell = page.cell(Int(index)) { try body(cell, nil) }
+          continue
+        }
+        let sieve = sink.sieve(overPage: Value(bytes, .bytes, isCopyOfSearchedBytes: image.files.areSearched))
         for index in 0..<page.cellCount {
-          if let cell = page.cell(index) { try body(cell) }
+          if let cell = page.cell(index) { try body(cell, sieve) }
         }
       }
     }
@@ -100,8 +108,7 @@ struct SQLiteLayout {
 }
 
 extension SQLiteDatabase {
-  /// A connection for a sink, or nil if libsqlite3 refuses the file. Larger rows are left to the page walker,
-  /// which asks the sink for the memory.
+  /// A connection for names and labels, or nil if libsqlite3 refuses the file.
   static func open(_ image: SQLiteImage) -> SQLiteDatabase? {
     try? SQLiteDatabase(image, longestValue: ScratchMemory.windowSize)
   }

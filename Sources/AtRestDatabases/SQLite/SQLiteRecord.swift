@@ -20,6 +20,7 @@ final class SQLiteRecord {
   @exclusivity(unchecked) var table: SQLiteTable?
   @exclusivity(unchecked) var rowID: Int64?
   @exclusivity(unchecked) var fields: [SQLiteValue] = []
+  @exclusivity(unchecked) var sieve: Sieve?
   @exclusivity(unchecked) private var areBlobsSearched = false
   @exclusivity(unchecked) private var isTextSearched = false
 
@@ -63,13 +64,30 @@ final class SQLiteRecord {
     case .null:
       break
     case .integer(let number):
-      if sink.wants.numbers { try at(column, note: note, with: sink) { try sink.integer(number) } }
+      if wantsNumber(in: column, note: note, sink) {
+        try at(column, note: note, with: sink) { try sink.integer(number) }
+      }
     case .real(let number):
-      if sink.wants.numbers { try at(column, note: note, with: sink) { try sink.real(number) } }
+      if wantsNumber(in: column, note: note, sink) { try at(column, note: note, with: sink) { try sink.real(number) } }
     case .text, .blob:
       guard let value = value(column), !value.bytes.isEmpty else { return }
+      if case .text = value.kind, let (sieve, name) = sieve(for: column, note: note, sink),
+        sieve.drops(text: value.bytes, under: name, sink)
+      {
+        return
+      }
       try at(column, note: note, with: sink) { try sink.visit(value) }
     }
+  }
+
+  @inline(__always) private func wantsNumber(in column: Int, note: RowNote, _ sink: ValueSink) -> Bool {
+    sink.wants.numbers && sieve(for: column, note: note, sink).map { $0.dropsNumber(under: $1) } != true
+  }
+
+  @inline(__always) private func sieve(for column: Int, note: RowNote, _ sink: ValueSink) -> (Sieve, Sieve.Name)? {
+    guard let sieve, !note.identifiesPlace else { return nil }
+    guard let table, column < table.columnBytes.count, !table.columnBytes[column].isEmpty else { return (sieve, .none) }
+    return (sieve, sieve.name(table.columnBytes[column], sink))
   }
 
   /// Runs `body` at `table.column`, or at as much of that as is known.

@@ -11,6 +11,8 @@ struct BSONReader: FormatReader {
   let format = Format("BSON")
   let signature = Signature.guess
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { byte <= Probe.longestShortValue }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     probe.isComplete && probe.bytes[5] != 0 && Self.soundElements(startOf: probe.bytes)?.isEmpty == false
   }

@@ -11,6 +11,8 @@ struct PrivateKeyReader: FormatReader {
   /// Its first byte is the digit 0, and asking about all text that starts so would cost more.
   var signature: Signature { .anyBinary }
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { byte == DERElement.sequence }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool { BinaryKey(probe.bytes) != nil }
 
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws {

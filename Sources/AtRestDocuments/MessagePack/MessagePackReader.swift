@@ -14,6 +14,8 @@ struct MessagePackReader: FormatReader {
   let format = Format("MessagePack")
   var signature: Signature { isForText ? .firstByte(MessagePackShape.containerMarkers) : .guess }
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { MessagePackShape.startsContainer(byte) }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     probe.isComplete && (!isForText || probe.bytes.looksLikeText) && MessagePackShape.isDocument(probe.bytes)
   }

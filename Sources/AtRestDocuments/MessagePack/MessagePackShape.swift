@@ -11,7 +11,7 @@ enum MessagePackShape {
     startsContainer(bytes[0]) && evidence(in: bytes) >= enoughText
   }
 
-  @inline(__always) private static func startsContainer(_ marker: UInt8) -> Bool {
+  @inline(__always) static func startsContainer(_ marker: UInt8) -> Bool {
     marker & 0xE0 == 0x80 || marker & 0xFC == 0xDC
   }
 

@@ -7,7 +7,7 @@ package struct BinaryPlist {
   private static let trailerSize = 32
 
   /// From the start of the file to the offset table.
-  private let body: Bytes
+  let body: Bytes
   private let offsets: Bytes
   private let offsetWidth: Int
   private let rootIndex: Int

@@ -22,6 +22,7 @@ struct PlistWalker {
   private static let longestRepeated = 1024
 
   unowned(unsafe) let sink: ValueSink
+  private let sieve: Sieve?
   /// A byte for each object, set once it has been handed over.
   private let seen: MutableBytes
   /// What may still be spent on handing over shared values again.
@@ -39,7 +40,7 @@ struct PlistWalker {
         room.fill(with: 0)
         return room.count
       }
-      var walker = PlistWalker(sink: sink, seen: seen.mutableBytes, repeatAllowance: 8 * plist.size + 65536)
+      var walker = PlistWalker(sink: sink, sieve: sink.sieve(over: plist.body), seen: seen.mutableBytes, repeatAllowance: 8 * plist.size + 65536)
       try body(&walker)
       try walker.walkDeferred()
     }
@@ -96,6 +97,24 @@ struct PlistWalker {
     return true
   }
 
+  /// Does what `walk` would, if that comes to nothing, and returns whether it did.
+  private mutating func passOver(_ value: Node, under name: Sieve.Name, by sieve: Sieve, _ sink: ValueSink) throws -> Bool {
+    guard let node = archive == nil ? value : archive?.resolve(value) else { return false }
+    switch node.kind {
+    case .string:
+      let isHandedOver = seen[node.index] == 0 || node.payload.count <= min(Self.longestRepeated, repeatAllowance)
+      guard isHandedOver, !node.isWide, sieve.drops(text: node.payload, under: name, sink) else { return false }
+      _ = claim(node) || affordsRepeating(node)
+    case .integer, .real, .bool, .date:
+      guard !sink.wants.numbers || sieve.dropsNumber(under: name) else { return false }
+      claim(node)
+    default:
+      return false
+    }
+    try sink.budget.spend(visited: node.payload.count)
+    return true
+  }
+
   private func handOverNumber(_ node: Node) throws {
     if let integer = node.integer { return try sink.integer(integer) }
     if let integer = node.wideInteger { return try sink.integer(integer) }
@@ -127,7 +146,12 @@ struct PlistWalker {
 
   mutating func walkElements(of node: Node) throws {
     try walkAsWords(node)
-    for position in 0..<node.count { try walkElement(node.child(position), position: position) }
+    let name = sieve?.nameOfElements(sink)
+    for position in 0..<node.count {
+      let element = node.child(position)
+      if let sieve, let name, try passOver(element, under: name, by: sieve, sink) { continue }
+      try walkElement(element, position: position)
+    }
   }
 
   func walkAsWords(_ list: Node) throws {
@@ -167,6 +191,11 @@ struct PlistWalker {
     }
     let isHandedOver = claim(key) || affordsRepeating(key)
     let stored = isHandedOver ? key.payload : key.payload.upTo(128)
+    if let sieve, !key.isWide, case let name = sieve.name(stored, sink), sieve.drops(key: stored, as: name, sink),
+      try passOver(value, under: name, by: sieve, sink)
+    {
+      return
+    }
     if Siblings.mayExplain(stored), let members {
       return try siblings(in: members).entry(.key(format, stored, owner: owner), with: sink) { _ in try walk(value) }
     }
@@ -222,7 +251,7 @@ struct PlistWalker {
   /// Walks an archive with a depth and a list of deferred objects of its own, as those need it to resolve UIDs.
   private mutating func walk(_ archive: KeyedArchive, in envelope: Node) throws {
     hasMetArchive = true
-    var inner = PlistWalker(sink: sink, seen: seen, repeatAllowance: repeatAllowance, archive: archive)
+    var inner = PlistWalker(sink: sink, sieve: sieve, seen: seen, repeatAllowance: repeatAllowance, archive: archive)
     defer { repeatAllowance = inner.repeatAllowance }
     try inner.walkTop(of: archive, in: envelope)
     let objects = archive.objects

@@ -13,6 +13,11 @@ struct ProtobufReader: FormatReader {
   let format = Format("protobuf")
   var signature: Signature { isForText ? .firstByte([0x0A]) : .guess }
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool {
+    // A field's tag, or a message's length in one byte or several.
+    ProtobufField.WireType(rawValue: byte & 7) != nil || byte & 0x7F < Probe.longestShortValue
+  }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     guard probe.isComplete else { return false }
     if isForText { return ProtobufShape(probe.bytes)?.outweighsText == true && probe.bytes.looksLikeText }

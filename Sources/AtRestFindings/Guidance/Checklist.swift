@@ -15,26 +15,38 @@ public struct ChecklistItem: Sendable, Hashable {
   public let detail: String
 }
 
+/// What the findings of one test come to.
+private struct Tally {
+  var failing = 0
+  var hasSkipped = false
+  var hasSnapshot = false
+
+  mutating func add(_ finding: Finding, isSkipped: Bool) {
+    if finding.rule == Rule.snapshot.id { hasSnapshot = true }
+    guard finding.severity > .info else { return }
+    if isSkipped { hasSkipped = true } else { failing += 1 }
+  }
+}
+
 extension Report {
   public var checklist: [ChecklistItem] {
     let controls = controlSeeds
-    var findingsByTest: [Weakness.ID: [Finding]] = [:]
+    var tallies: [Weakness.ID: Tally] = [:]
     for finding in allFindings where !finding.hasSeed(in: controls) && !finding.isFalseAlarm {
-      for test in finding.failedTests { findingsByTest[test, default: []].append(finding) }
+      let isSkipped = omitted?.skippedRules.contains(finding.rule) == true
+      for test in finding.failedTests { tallies[test, default: Tally()].add(finding, isSkipped: isSkipped) }
     }
     return Weakness.all.map { weakness in
-      let (status, detail) = outcome(of: weakness, given: findingsByTest[weakness.id] ?? [])
+      let (status, detail) = outcome(of: weakness, given: tallies[weakness.id])
       return ChecklistItem(title: weakness.title, references: weakness.references, status: status, detail: detail)
     }
   }
 
-  private func outcome(of weakness: Weakness, given findings: [Finding]) -> (ChecklistItem.Status, String) {
-    let serious = findings.filter { $0.severity > .info }
-    let failing = serious.count { !(omitted?.skippedRules ?? []).contains($0.rule) }
-    if failing > 0 { return (.fail, failing == 1 ? "1 finding" : "\(failing) findings") }
-    if !serious.isEmpty { return (.notAssessed, "A rule that was skipped has findings here.") }
-    if weakness.id == .snapshots && !findings.isEmpty { return (.byHand, "Look at the snapshots that are not blank.") }
-    if findings.contains(where: { $0.rule == Rule.snapshot.id }) {
+  private func outcome(of weakness: Weakness, given tally: Tally?) -> (ChecklistItem.Status, String) {
+    if let failing = tally?.failing, failing > 0 { return (.fail, failing == 1 ? "1 finding" : "\(failing) findings") }
+    if tally?.hasSkipped == true { return (.notAssessed, "A rule that was skipped has findings here.") }
+    if weakness.id == .snapshots && tally != nil { return (.byHand, "Look at the snapshots that are not blank.") }
+    if tally?.hasSnapshot == true {
       return (.byHand, "Nothing was found, but look at the snapshots that are not blank.")
     }
     if case .byHand = weakness.proof { return (.byHand, weakness.next) }

@@ -47,6 +47,7 @@ extension Finding {
 extension String {
   /// A control character would not survive printing and pasting, so it is masked.
   fileprivate var shellQuoted: String {
+    if utf8.allSatisfy(\.isPrintable) { return shellWord }
     let scalars = unicodeScalars.map { scalar in
       switch scalar.properties.generalCategory {
       case .control, .format, .lineSeparator, .paragraphSeparator: "…"

@@ -1,6 +1,5 @@
 import AtRestModel
 import AtRestSupport
-import Foundation
 
 extension Report {
   /// What a developer has to fix: the findings of one store that have one fix.
@@ -23,7 +22,7 @@ extension Report {
     public let findings: [Finding]
     package let standing: Finding.Standing
     /// The findings that it is rated and named by: one that is set aside does not count beside one that is open.
-    private let counted: [Finding]
+    let counted: [Finding]
     fileprivate let controls: Set<String>
 
     fileprivate init(id: String, shortID: String, findings: [Finding], controls: Set<String>) {
@@ -34,7 +33,7 @@ extension Report {
       let standings = Set(findings.map { $0.standing(controls: controls) })
       let standing = Finding.Standing.allCases.first(where: standings.contains) ?? .open
       self.standing = standing
-      counted = findings.filter { $0.standing(controls: controls) == standing }
+      counted = standings.count == 1 ? findings : findings.filter { $0.standing(controls: controls) == standing }
     }
 
     package var worst: Finding { counted[0] }
@@ -62,20 +61,23 @@ extension Report {
 
   /// Worst first. Each finding is in exactly one.
   public var issues: [Issue] {
-    let groups = findings.sorted(by: Finding.precedes).grouped { [$0.input, $0.containerRoot] + $0.issueKey }
-    let ids = Self.ids(of: groups.map { $0[0] })
-    let shortLength = (6...32).first { length in Set(ids.map { $0.prefix(length) }).count == ids.count } ?? 32
+    let order = findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) }
+    let keys = findings.map(\.issueKey)
+    let groups = order.grouped { [findings[$0].input, findings[$0].containerRoot] + keys[$0] }
+    let ids = Self.ids(for: groups.map { keys[$0[0]] })
+    let sorted = ids.sorted()
+    let shared = zip(sorted, sorted.dropFirst()).map { zip($0.utf8, $1.utf8).prefix(while: ==).count }
+    let shortLength = max(6, 1 + (shared.max() ?? 0))
     let controls = controlSeeds
-    return zip(ids, groups).map { id, findings in
-      Issue(id: id, shortID: String(id.prefix(shortLength)), findings: findings, controls: controls)
+    return zip(ids, groups).map { id, group in
+      Issue(id: id, shortID: String(id.prefix(shortLength)), findings: group.map { findings[$0] }, controls: controls)
     }.worstFirst
   }
 
   /// Where a report has two installs of one app, the second's issues are numbered.
-  private static func ids(of examples: [Finding]) -> [String] {
+  private static func ids(for keys: [[String]]) -> [String] {
     var counts: [[String]: Int] = [:]
-    return examples.map { finding in
-      let key = finding.issueKey
+    return keys.map { key in
       counts[key, default: 0] += 1
       return Finding.digest(of: key + ["\(counts[key, default: 0])"])
     }
@@ -113,7 +115,7 @@ extension Finding {
 
   /// Files that differ only in a UUID, a date or the like are one store too.
   private var store: String {
-    let parts = path.components(separatedBy: "/")
+    let parts = path.utf8.split(separator: 0x2F, omittingEmptySubsequences: false).map { String(Substring($0)) }
     if let index = parts.firstIndex(of: "fsCachedData") {
       return (parts[..<index] + ["Cache.db"]).joined(separator: "/")
     }

@@ -5,15 +5,12 @@ extension Report {
   /// A control value's findings are no part of an issue here, nor those that are set aside beside open ones.
   package func findings(named ids: [String]) throws -> [(issue: Issue, findings: [Finding])] {
     let issues = issues
-    let controls = controlSeeds
     return try ids.flatMap { typed in
       let id = typed.lowercased()
       guard id.count >= 4, id.allSatisfy(\.isHexDigit) else {
         throw AuditError("'\(typed)' is no id: give at least 4 hex digits of an issue's id or of a fingerprint")
       }
-      let named = issues.filter { $0.id.hasPrefix(id) }.map { issue in
-        (issue: issue, findings: issue.findings.filter { $0.standing(controls: controls) == issue.standing })
-      }
+      let named = issues.filter { $0.id.hasPrefix(id) }.map { (issue: $0, findings: $0.counted) }
       let holders = issues.map { (issue: $0, findings: $0.findings.filter { $0.fingerprint.hasPrefix(id) }) }
         .filter { !$0.findings.isEmpty }
       let matches = (named.map(\.issue.id) + holders.flatMap(\.findings).map(\.fingerprint)).withoutRepeats

@@ -39,12 +39,12 @@ extension Report: Codable {
   }
 
   public func encode(to encoder: any Encoder) throws {
-    var saved = SavedReport(schemaVersion: schemaVersion, findings: findings.map(\.saved))
+    var saved = SavedReport(schemaVersion: schemaVersion, findings: SavedList(findings, as: \.saved))
     saved.tool = .init(name: "atrest", version: atrestVersion)
     saved.title = title
     saved.date = date
     saved.inputs = inputs
-    saved.issues = issues.map {
+    saved.issues = SavedList(issues) {
       .init(
         id: $0.id, title: $0.title, severity: $0.severity, status: $0.standing.rawValue, input: $0.worst.input,
         container: $0.container,

@@ -102,8 +102,8 @@ struct SavedReport: Codable {
   var seeds: [Seed]?
   var detectors: [String]?
   /// Worked out anew from the findings, so it is not read.
-  var issues: [Issue]?
-  var findings: [SavedFinding]
+  var issues: SavedList<Issue>?
+  var findings: SavedList<SavedFinding>
   var omitted: Omission?
   var gaps: [Gap]?
   var opaque: [Opaque]?

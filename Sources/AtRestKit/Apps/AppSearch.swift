@@ -25,7 +25,7 @@ final class AppSearch: Sendable {
     earlierInputs = try audit.earlierCopies.map(scope.open)
     let context = audit.readContext(workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
-    keyboardWords = try KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
+    keyboardWords = KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
   }
 
   /// `all` are the containers of the app's input. One that it shares with another app is listed only to look for keys,
@@ -101,7 +101,7 @@ final class AppSearch: Sendable {
         ]
       }
       if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {
-        keyboardWords.search(store, addingTo: &results[0].hits)
+        keyboardWords.search(store, addingTo: &results[0])
       }
       progress.advance { progress in
         progress.filesDone += 1 + store.sidecars.count
@@ -132,13 +132,10 @@ final class AppSearch: Sendable {
   }
 
   private func searchAnnotations(of listed: SearchedContainer) -> [StoreResult] {
-    // Few paths have any, so they are taken in batches.
-    let (all, batch) = (listed.listing.annotated, 256)
-    let results = workers.map((all.count + batch - 1) / batch) { index in
-      let paths = all.dropFirst(index * batch).prefix(batch).filter { !listed.isExcluded($0.path) }
+    workers.flatMap(batchesOf: listed.listing.annotated) { batch in
+      let paths = batch.filter { !listed.isExcluded($0.path) }
       return scanners.withObject { scanner in paths.map(scanner.scan(annotationsOf:_:)).filter { !$0.isEmpty } }
     }
-    return Array(results.joined())
   }
 
   /// Lists the files that differ, and searches their earlier versions to tell which findings were there already.

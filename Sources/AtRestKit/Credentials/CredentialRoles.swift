@@ -29,7 +29,7 @@ struct CredentialRoles {
   init(in containers: [SearchedContainer]) {
     let named = containers.first { $0.container.belongsToApp && !$0.container.isAnonymous }
     maker = Maker(ofApp: named.map { $0.target.grouping.app(of: $0.container) })
-    for result in containers.flatMap(\.results) {
+    for result in containers.lazy.flatMap(\.results) {
       for sighting in result.hits.sightings where sighting.detector?.kind != nil {
         learn(from: TokenPlace(of: sighting, at: result.path))
       }
@@ -80,6 +80,7 @@ struct CredentialRoles {
   }
 
   private func applied(to result: StoreResult) -> StoreResult {
+    guard result.hits.sightings.contains(where: { $0.detector?.kind != nil }) else { return result }
     var result = result
     result.hits.sightings = result.hits.sightings.compactMap { applied(to: $0, at: result.path) }
     return result

@@ -14,7 +14,9 @@ private struct Subject: Hashable {
 extension [Leak] {
   /// One leak for each fingerprint, and one for all the further places of a value in a store.
   var folded: [Leak] {
-    let places = grouped(by: \.identity.current).map(\.merged)
+    let groups = indices.grouped { self[$0].identity.current }
+    if groups.count == count && allSatisfy({ $0.rank == .listed }) { return self }
+    let places = groups.map { group in group.map { self[$0] }.merged }
     let further = places.filter { $0.rank != .listed && !$0.isDeleted }.grouped {
       Subject(path: $0.path, rule: $0.rule.id, seed: $0.seedName, concerns: $0.concerns)
     }

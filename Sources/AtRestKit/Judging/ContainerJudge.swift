@@ -2,6 +2,7 @@ import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 
 /// Says what the search of one container comes to: its leaks, its gaps, and what it had the evidence for.
 final class ContainerJudge {
@@ -10,11 +11,11 @@ final class ContainerJudge {
   private let places: PlaceJudge
   private let leaks: LeakJudge
 
-  init(_ searched: SearchedContainer, audit: Audit, fingerprinter: Fingerprinter) {
+  init(_ searched: SearchedContainer, audit: Audit, fingerprinters: Fingerprinters, workers: WorkerPool) {
     self.searched = searched
     self.audit = audit
     places = PlaceJudge(searched, isSignedOut: audit.isSignedOut)
-    leaks = LeakJudge(searched: searched, audit: audit, places: places, fingerprinter: fingerprinter)
+    leaks = LeakJudge(searched: searched, audit: audit, places: places, fingerprinters: fingerprinters, workers: workers)
   }
 
   func judge() -> JudgedContainer {

@@ -22,7 +22,7 @@ struct ExposureJudge {
   let container: Container
   let evidence: JoinedEvidence
   /// An excluded file is not opened.
-  var isExcluded: (String) -> Bool = { _ in false }
+  var isExcluded: @Sendable (String) -> Bool = { _ in false }
 
   /// What the tester should know about the answers for this container.
   func notes(given exposures: Set<Exposure>) -> [String] {

@@ -14,6 +14,17 @@ struct Fingerprint: Sendable {
   var folded: [String] = []
 }
 
+/// Lends any thread a `Fingerprinter` for one app.
+struct Fingerprinters: Sendable {
+  let concealers: ObjectPool<Concealer>
+  let seeds: [Seed]
+  let secrets: SecretIndex
+
+  func withOne<Result>(_ body: (Fingerprinter) -> Result) -> Result {
+    concealers.withObject { body(Fingerprinter(concealer: $0, seeds: seeds, secrets: secrets)) }
+  }
+}
+
 /// Makes the fingerprints of one app, on one thread. Baselines store them, so what goes into one must never change:
 /// a new rule is a new version, and the old ones are still worked out beside it.
 final class Fingerprinter {
@@ -26,7 +37,7 @@ final class Fingerprinter {
   private let seeds: [Seed]
   /// The seeds by their names, and the app's secrets as `*`.
   private let secrets: SecretIndex
-  private var stableTexts = Memo<[String], String>()
+  private var stableTexts = Memo<String, (first: String, second: String)>()
 
   init(concealer: Concealer, seeds: [Seed], secrets: SecretIndex) {
     self.concealer = concealer
@@ -105,15 +116,15 @@ final class Fingerprinter {
   /// A path or key without the seeds, and without what differs between installs.
   private func stable(_ text: String, _ version: Version) -> String {
     guard !text.isEmpty else { return text }
-    return stableTexts.value(for: [text, version == .first ? "1" : "2"]) {
-      guard version == .second else {
-        return concealer.withoutSeeds(text.withoutURLSecrets, insideWords: false).starring(where: \.firstVolatileLength)
-      }
+    let stable = stableTexts.value(for: text) {
+      let first = concealer.withoutSeeds(text.withoutURLSecrets, insideWords: false)
       let trimmed = concealer.withoutPlainSeeds(text, insideWords: false).withoutQueryValues(isMessage: false)
-      let withoutSeeds = concealer.withoutSeeds(trimmed.withoutURLSecrets, insideWords: false)
-      return concealer.without(secrets, withoutSeeds).replacing(Concealment.placeholder("*"), with: "*")
-        .withoutVolatileParts
+      let withoutSeeds = trimmed == text ? first : concealer.withoutSeeds(trimmed.withoutURLSecrets, insideWords: false)
+      var second = concealer.without(secrets, withoutSeeds)
+      if second.utf8.contains(UInt8(ascii: "*")) { second.replace(Concealment.placeholder("*"), with: "*") }
+      return (first.starring(where: \.firstVolatileLength), second.withoutVolatileParts)
     }
+    return version == .first ? stable.first : stable.second
   }
 }
 

@@ -7,7 +7,7 @@ import AtRestSupport
 import Foundation
 
 /// Gives each sighting in one container its exposure, concerns, severity and fingerprint.
-final class LeakJudge {
+final class LeakJudge: Sendable {
   struct Outcome {
     var leaks: [Leak] = []
     /// Without those of control values, which fail no test.
@@ -17,13 +17,15 @@ final class LeakJudge {
   private let searched: SearchedContainer
   private let audit: Audit
   private let places: PlaceJudge
-  private let fingerprinter: Fingerprinter
+  private let fingerprinters: Fingerprinters
+  private let workers: WorkerPool
 
-  init(searched: SearchedContainer, audit: Audit, places: PlaceJudge, fingerprinter: Fingerprinter) {
+  init(searched: SearchedContainer, audit: Audit, places: PlaceJudge, fingerprinters: Fingerprinters, workers: WorkerPool) {
     self.searched = searched
     self.audit = audit
     self.places = places
-    self.fingerprinter = fingerprinter
+    self.fingerprinters = fingerprinters
+    self.workers = workers
   }
 
   func all() -> Outcome {
@@ -51,6 +53,16 @@ final class LeakJudge {
   }
 
   private func judge(_ results: [StoreResult]) -> Outcome {
+    let exposures = Locked(Set<Exposure>())
+    let leaks = workers.flatMap(batchesOf: results) { batch in
+      let outcome = fingerprinters.withOne { judge(batch, by: $0) }
+      exposures.withLock { $0.formUnion(outcome.exposures) }
+      return outcome.leaks
+    }
+    return Outcome(leaks: leaks, exposures: exposures.withLock { $0 })
+  }
+
+  private func judge(_ results: ArraySlice<StoreResult>, by fingerprinter: Fingerprinter) -> Outcome {
     var outcome = Outcome()
     for result in results {
       let sightings = sightings(in: result)

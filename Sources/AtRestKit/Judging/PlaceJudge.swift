@@ -4,7 +4,7 @@ import AtRestReading
 import AtRestSources
 
 /// Gathers the facts about the places of one container, and says which tests something unseen there would fail.
-final class PlaceJudge {
+final class PlaceJudge: Sendable {
   let exposures: ExposureJudge
   private let searched: SearchedContainer
   private let isSignedOut: Bool
@@ -13,7 +13,7 @@ final class PlaceJudge {
     self.searched = searched
     self.isSignedOut = isSignedOut
     exposures = ExposureJudge(
-      container: searched.container, evidence: searched.evidence, isExcluded: searched.isExcluded)
+      container: searched.container, evidence: searched.evidence, isExcluded: { searched.isExcluded($0) })
   }
 
   func facts(of result: StoreResult) -> PlaceFacts {

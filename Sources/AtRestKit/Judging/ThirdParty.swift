@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// An SDK that sends data to its maker, known by where it queues that data or by its hosts.
 struct ThirdParty {
@@ -63,8 +64,10 @@ struct ThirdParty {
   ]
 
   static func owning(path: String, trail: [OwnedStep]) -> ThirdParty? {
-    let path = path.lowercased()
-    return all.first { $0.paths.contains(where: path.contains) } ?? trail.host.flatMap(serving)
+    let owner = path.lowercased().withBytes { path in
+      all.first { $0.paths.contains { $0.withBytes { path.firstIndex(of: $0) != nil } } }
+    }
+    return owner ?? trail.host.flatMap(serving)
   }
 
   static func serving(_ host: String) -> ThirdParty? {

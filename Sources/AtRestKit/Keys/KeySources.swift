@@ -59,10 +59,12 @@ final class KeySources {
         ? [] : holder.stores.map { (holder: index, store: $0) }
     }
     func order(_ store: Store) -> (Int, Int) {
-      let parts = store.path.pathParts
-      return (parts.contains("Preferences") ? 0 : parts.contains("Caches") ? 2 : 1, store.size)
+      "/\(store.path)/".withBytes { path in
+        (path.has(anyOf: ["/Preferences/"]) ? 0 : path.has(anyOf: ["/Caches/"]) ? 2 : 1, store.size)
+      }
     }
-    unread = stores.map { ($0, order($0.store)) }.sorted { $0.1 < $1.1 }.map(\.0)[...]
+    let orders = stores.map { order($0.store) }
+    unread = stores.indices.sorted { orders[$0] < orders[$1] }.map { stores[$0] }[...]
   }
 
   var constants: BundleConstants? {

@@ -2,15 +2,22 @@ import AtRestFindings
 import AtRestMatching
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 extension Report {
   /// The report on one container.
-  init(_ judged: JudgedContainer, masker: Masker) {
+  init(_ judged: JudgedContainer, maskers: ObjectPool<Masker>, workers: WorkerPool) {
     self.init()
-    let container = masker.shown(judged.summary)
+    let container = maskers.withObject { $0.shown(judged.summary) }
     containers = judged.isListed ? [container] : []
-    findings = judged.leaks.map { Finding($0, in: container, masker: masker) }
+    findings = workers.flatMap(batchesOf: judged.leaks) { leaks in
+      maskers.withObject { masker in leaks.map { Finding($0, in: container, masker: masker) } }
+    }
     groupValues(of: judged.leaks)
+    maskers.withObject { addAllButFindings(of: judged, in: container, masker: $0) }
+  }
+
+  private mutating func addAllButFindings(of judged: JudgedContainer, in container: ContainerSummary, masker: Masker) {
     gaps = judged.gaps.map { judged in
       let place = judged.trail.map { ", at \(masker.shown($0).location)" } ?? ""
       var gap = Gap(
@@ -34,7 +41,7 @@ extension Report {
 
   /// The groups are numbered in the order of their findings' fingerprints, which says nothing about the values.
   private mutating func groupValues(of leaks: [Leak]) {
-    let order = leaks.indices.sorted { leaks[$0].identity.current < leaks[$1].identity.current }
+    let order = leaks.indices.filter { !leaks[$0].secrets.isEmpty }.sorted { leaks[$0].identity.current < leaks[$1].identity.current }
     var holders: [InputText: [Int]] = [:]
     for (rank, index) in order.enumerated() {
       for secret in leaks[index].secrets { holders[secret, default: []].append(rank) }

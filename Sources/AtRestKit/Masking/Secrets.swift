@@ -20,7 +20,7 @@ struct Secrets: Sendable {
 
   init(in containers: [SearchedContainer], detectors: [Detector]) {
     let earlier = containers.compactMap(\.earlier).flatMap { $0.results + $0.deletedResults }
-    for result in containers.flatMap(\.results) + earlier {
+    for result in (containers.map(\.results) + [earlier]).joined() {
       for (secret, index) in result.hits.secrets where detectors[index].category != .lead {
         add(secret, Origin(rule: detectors[index].id, category: detectors[index].category, precedence: index))
       }

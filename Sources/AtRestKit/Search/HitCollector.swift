@@ -7,7 +7,7 @@ import AtRestSupport
 ///
 /// A buffer is searched once. A value that lies inside a searched buffer is searched again only if a match overlaps
 /// it. When a value closes, a match in it is reported unless something decoded from it has reported the same seed.
-final class HitCollector: ForkingVisitor {
+final class HitCollector: ForkingVisitor, SievingVisitor {
   struct Result: Sendable {
     var sightings: [Sighting] = []
     /// By seed, where weak matches are counted rather than listed.
@@ -65,11 +65,27 @@ final class HitCollector: ForkingVisitor {
 
   func mayWant(_ bytes: Bytes) -> Bool { scanner.mayMatch(bytes) }
 
+  var wantsEveryNumber: Bool { scanner.matcher.wantsEveryNumber }
+  var wantsShapes: Bool { detection != nil }
+  var findCount: Int { log.clock }
+
+  func wants(valuesNamed name: Bytes) -> Bool { detection?.mayKnow(name: name) ?? false }
+  func wants(shapeOf text: Bytes) -> Bool { ValueDetection.mayKnow(shapeOf: text) }
+  func hasCandidate(in bytes: Bytes) -> Bool { scanner.hasCandidate(in: bytes) }
+
+  func isKnownClean(_ value: Value) -> Bool {
+    if value.isCopyOfSearchedBytes { return top.isClean }
+    guard let offset = offset(of: value) else { return false }
+    return top.isClean || !top.hasMatch(from: offset, to: offset + value.bytes.count)
+  }
+
+  @inline(__always) private func offset(of value: Value) -> Int? {
+    value.bytes.isEmpty ? nil : top.value.bytes.offset(of: value.bytes)
+  }
+
   func open(_ value: Value, at cursor: Cursor) -> Int? {
-    let offset = value.bytes.isEmpty ? nil : top.value.bytes.offset(of: value.bytes)
-    let isKnownClean =
-      offset.map { top.isClean || !top.hasMatch(from: $0, to: $0 + value.bytes.count) }
-      ?? (value.isCopyOfSearchedBytes && top.isClean)
+    let offset = offset(of: value)
+    let isKnownClean = isKnownClean(value)
     let detected = detection == nil ? nil : detect(value, at: cursor)
     if isKnownClean && offset != nil && detected == nil { return nil }
     if depth == stack.count { stack.append(OpenValue()) }

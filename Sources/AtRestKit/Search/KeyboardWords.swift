@@ -9,15 +9,20 @@ struct KeyboardWords: Sendable {
 
   /// For each word, the index of the seed that it is from.
   private let owners: [Int]
-  private let scanners: ObjectPool<StoreScanner>
+  /// Few inputs have a keyboard's cache, so the words are compiled only when one turns up.
+  private let scanners: ObjectPool<Result<StoreScanner, any Error>>
   private let listsWeakMatches: Bool
 
-  init(of seeds: [Seed], context: ReadContext, listsWeakMatches: Bool) throws {
+  init(of seeds: [Seed], context: ReadContext, listsWeakMatches: Bool) {
     let words = seeds.enumerated().flatMap { index, seed in Self.words(of: seed).map { (owner: index, word: $0) } }
     owners = words.map(\.owner)
     self.listsWeakMatches = listsWeakMatches
-    let matcher = try Matcher(seeds: words.map { Seed(name: "word", value: $0.word) })
-    scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: true) }
+    scanners = ObjectPool {
+      Result {
+        let matcher = try Matcher(seeds: words.map { Seed(name: "word", value: $0.word) })
+        return StoreScanner(matcher: matcher, context: context, listsWeakMatches: true)
+      }
+    }
   }
 
   /// Empty for a seed that is one word. Everyone's keyboard knows the domain of an address.
@@ -30,8 +35,15 @@ struct KeyboardWords: Sendable {
   }
 
   /// Adds each seed whose words are all in the store, and a weak match for each of which only some are.
-  func search(_ store: Store, addingTo hits: inout HitCollector.Result) {
-    let found = scanners.withObject { $0.scan(store) }.hits.sightings.filter { !$0.isDigest }
+  func search(_ store: Store, addingTo result: inout StoreResult) {
+    do {
+      add(try scanners.withObject { try $0.get().scan(store) }.hits.sightings.filter { !$0.isDigest }, to: &result.hits)
+    } catch {
+      result.problems.append(ReadProblem(error: ReadError(error), trail: []))
+    }
+  }
+
+  private func add(_ found: [Sighting], to hits: inout HitCollector.Result) {
     let foundWhole = Set(hits.sightings.filter { !$0.isWeak }.compactMap(\.seedIndex))
     let byOwner = Dictionary(grouping: found) { $0.seedIndex.map { owners[$0] } ?? 0 }
     for (seed, words) in byOwner.sorted(by: { $0.key < $1.key }) where !foundWhole.contains(seed) {

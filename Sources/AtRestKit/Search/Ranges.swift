@@ -1,3 +1,5 @@
+import AtRestSupport
+
 extension [Range<Int>] {
   /// In order, and with none that overlap.
   var merged: Self {
@@ -15,18 +17,5 @@ extension [Range<Int>] {
 
   func overlapping(_ range: Range<Int>) -> ArraySlice<Range<Int>> {
     self[(firstIndex(overlapping: range) ?? count)...].prefix { $0.lowerBound < range.upperBound }
-  }
-}
-
-extension Array {
-  /// The first index whose element passes a test that all later ones pass too, or `count`.
-  func partitionPoint(where isAfter: (Element) -> Bool) -> Int {
-    var low = 0
-    var high = count
-    while low < high {
-      let middle = (low + high) / 2
-      if isAfter(self[middle]) { high = middle } else { low = middle + 1 }
-    }
-    return low
   }
 }

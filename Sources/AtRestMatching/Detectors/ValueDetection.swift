@@ -39,6 +39,23 @@ package final class ValueDetection {
 
   /// What a value is, going by its name.
   package func match(_ value: Bytes, named name: Bytes, isCookie: Bool = false) -> Match? {
+    let slot = slot(of: name, isCookie: isCookie)
+    guard cachedIsKnown[slot] else { return nil }
+    return first(of: cachedDetectors[slot]) { $0.secret(in: value, named: name, using: workspace) }
+  }
+
+  /// Whether `match` could find anything under this name.
+  package func mayKnow(name: Bytes) -> Bool {
+    let slot = slot(of: name, isCookie: false)
+    return cachedIsKnown[slot] || cachedHashes[slot] == 0
+  }
+
+  /// Whether `match` could find anything in a text without a name.
+  package static func mayKnow(shapeOf text: Bytes) -> Bool {
+    mayBePhrase(text) || startsWithCountry(text) || mayBeAddress(text)
+  }
+
+  @inline(__always) private func slot(of name: Bytes, isCookie: Bool) -> Int {
     let hash = Self.hash(of: name, isCookie: isCookie)
     // A name may be in either slot of a pair, so that two busy ones do not keep pushing each other out.
     var slot = Int(truncatingIfNeeded: hash >> 54) & (Self.cacheSize - 1)
@@ -46,20 +63,28 @@ package final class ValueDetection {
       if cachedHashes[slot ^ 1] == hash || cachedHashes[slot] != 0 && evictsPartner { slot ^= 1 }
       if cachedHashes[slot] != hash { remember(name, isCookie: isCookie, hash: hash, in: slot) }
     }
-    guard cachedIsKnown[slot] else { return nil }
-    return first(of: cachedDetectors[slot]) { $0.secret(in: value, named: name, using: workspace) }
+    return slot
   }
 
   /// What a value is, if it is a run of small words.
   @inline(__always) package func match(words value: Bytes, isList: Bool = false) -> Match? {
-    guard value.count >= 47, value.count <= 256, Self.startsWithTwelveWords(value) else { return nil }
+    guard Self.mayBePhrase(value) else { return nil }
     // A list of animals or groceries can be all in the word list.
     guard !isList || RecoveryPhrase(startOf: value)?.hasChecksum == true else { return nil }
     return first(of: byWords) { $0.secret(inShaped: value, using: workspace) }
   }
 
-  /// Of three to eight small letters each, which prose seldom keeps up.
-  private static func startsWithTwelveWords(_ text: Bytes) -> Bool {
+  @inline(__always) private static func startsWithCountry(_ text: Bytes) -> Bool {
+    text[0] &- 0x41 < 26 && text[1] &- 0x41 < 26 && text[2].isDigit && text[3].isDigit
+  }
+
+  @inline(__always) private static func mayBeAddress(_ text: Bytes) -> Bool {
+    text.count >= 6 && text.firstIndex(of: UInt8(ascii: "@")) != nil
+  }
+
+  /// Whether it starts with twelve words of three to eight small letters each, which prose seldom keeps up.
+  private static func mayBePhrase(_ text: Bytes) -> Bool {
+    guard text.count >= 47, text.count <= 256 else { return false }
     var start = text[0] == "\"" ? 1 : 0
     for number in 1...12 {
       let end = text.skip(from: start) { $0 &- 0x61 < 26 }
@@ -71,12 +96,11 @@ package final class ValueDetection {
 
   /// What a text is, going by its shape.
   package func match(_ text: Bytes) -> Match? {
-    if text[2].isDigit, text[3].isDigit, text[0] &- 0x41 < 26, text[1] &- 0x41 < 26,
-      let match = first(of: byCountry, { $0.secret(inShaped: text, using: workspace) })
+    if Self.startsWithCountry(text), let match = first(of: byCountry, { $0.secret(inShaped: text, using: workspace) })
     {
       return match
     }
-    guard text.count >= 6, text.firstIndex(of: UInt8(ascii: "@")) != nil else { return nil }
+    guard Self.mayBeAddress(text) else { return nil }
     return first(of: byAtSign) { $0.secret(inShaped: text, using: workspace) }
   }
 

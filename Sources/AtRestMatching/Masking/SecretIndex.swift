@@ -72,6 +72,8 @@ private struct Needles: Sendable {
 
   private var lengthsByHead: [UInt64: Set<Int>] = [:]
   private var headLengths: Set<Int> = []
+  /// A bit for the first two bytes of each, which turns away most places without a look-up.
+  private var starts = [UInt64](repeating: 0, count: 64)
   private var nameByHash: [Int: String] = [:]
 
   mutating func add(_ needle: ArraySlice<UInt8>, name: String) {
@@ -79,6 +81,8 @@ private struct Needles: Sendable {
     nameByHash[Self.hash(needle)] = name
     let head = needle.prefix(Self.lengthOfHead)
     headLengths.insert(head.count)
+    let first = needle[needle.startIndex]
+    starts[Int(first & 63)] |= needle.count == 1 ? .max : 1 &<< UInt64(needle[needle.startIndex + 1] & 63)
     lengthsByHead[Self.packed(head), default: []].insert(needle.count)
   }
 
@@ -88,6 +92,8 @@ private struct Needles: Sendable {
     let kept = spelling.bytes
     var found: [Concealment] = []
     for start in kept.indices {
+      let next = start + 1 < kept.count ? kept[start + 1] : 0
+      guard starts[Int(kept[start] & 63)] &>> UInt64(next & 63) & 1 == 1 else { continue }
       for headLength in headLengths where start + headLength <= kept.count {
         for length in lengthsByHead[Self.packed(kept[start..<start + headLength])] ?? [] {
           guard start + length <= kept.count, let name = nameByHash[Self.hash(kept[start..<start + length])] else {
@@ -122,6 +128,8 @@ private struct Spelling {
 
   /// Only the letters and digits, without their accents.
   init(lettersOf text: Bytes) {
+    bytes.reserveCapacity(text.count)
+    origins.reserveCapacity(text.count)
     var start = 0
     while start < text.count {
       let length = text[start] < 0x80 ? 1 : text.multibyteSequenceLength(at: start) ?? 1

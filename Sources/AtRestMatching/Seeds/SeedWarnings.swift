@@ -1,4 +1,6 @@
 import AtRestModel
+import AtRestSupport
+import Foundation
 
 /// Says which seeds would give results that cannot be trusted.
 package enum SeedWarnings {
@@ -12,9 +14,8 @@ package enum SeedWarnings {
   ]
 
   package static func all(for seeds: [Seed]) -> [String] {
-    // Nobody chose what a server issued, and a session may well hold a typed value.
-    let typed = seeds.filter { !$0.isFromTraffic }
-    return seeds.flatMap { seed in
+    let holders = holders(of: seeds)
+    return seeds.enumerated().flatMap { index, seed in
       var warnings: [String] = []
       if seed.isShort && !isFullPIN(seed) {
         warnings.append(
@@ -25,7 +26,7 @@ package enum SeedWarnings {
         warnings.append(
           "seed '\(seed.name)' is a common value that an app may hold anyway; 'atrest seeds' makes distinctive ones")
       }
-      if !seed.isFromTraffic, let other = typed.first(where: { $0.name != seed.name && contains($0, seed) }) {
+      if let other = holders[index] {
         warnings.append("seed '\(seed.name)' is part of seed '\(other.name)', so it is found wherever that one is")
       }
       return warnings
@@ -35,8 +36,27 @@ package enum SeedWarnings {
   /// Apps take no longer one, so there is nothing to advise.
   private static func isFullPIN(_ seed: Seed) -> Bool { seed.kind == .pin && seed.value.count >= 6 }
 
-  private static func contains(_ outer: Seed, _ inner: Seed) -> Bool {
-    (!inner.isShort || outer.value == inner.value) && outer.value.lowercased().contains(inner.value.lowercased())
+  /// By index, the first other seed that each is part of. A short one counts only if it is all of the other.
+  private static func holders(of seeds: [Seed]) -> [Int: Seed] {
+    // Nobody chose what a server issued, and a session may well hold a typed value.
+    let typed = seeds.indices.filter { !seeds[$0].isFromTraffic }
+    let texts = seeds.map { Array($0.value.lowercased().precomposedStringWithCanonicalMapping.utf8) }
+    let search = SampledSearch(typed.filter { !seeds[$0].isShort }.map { ($0, texts[$0]) })
+    let short = Dictionary(grouping: typed.filter { seeds[$0].isShort }) { seeds[$0].value }
+    var holders: [Int: Seed] = [:]
+    for outer in typed {
+      var parts = short[seeds[outer].value] ?? []
+      var position = 0
+      texts[outer].withBytes { text in
+        search.search(text, from: &position, before: text.count) { inner, end in
+          if text.slice(end - texts[inner].count, end).elementsEqual(texts[inner]) { parts.append(inner) }
+        }
+      }
+      for inner in parts where holders[inner] == nil && seeds[inner].name != seeds[outer].name {
+        holders[inner] = seeds[outer]
+      }
+    }
+    return holders
   }
 
   package static func isCommon(_ value: String) -> Bool {

@@ -26,6 +26,8 @@ struct RealmReader: FormatReader {
 
   let format = Format("Realm", .database)
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { false }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     RealmCommit.hasSignature(probe.bytes) || RealmEncryption.hasSigns(probe.bytes)
   }

@@ -58,6 +58,8 @@ struct RawDeflateReader: DeflateReader {
   static let layer: StaticString = "deflate"
   var signature: Signature { .guess }
 
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool { byte >> 1 & 3 != 3 }
+
   func recognizes(_ probe: Probe, store: Store?) -> Bool {
     guard Self.couldStartBlock(probe.bytes) else { return false }
     let trial = DeflateTrial(probe.bytes, framing: .raw)

@@ -21,6 +21,12 @@ package final class Inflater {
     guard atrest_inflate_init(state, framing.rawValue) == Z_OK else { fatalError("out of memory") }
   }
 
+  /// It goes on where the other is. The copy takes about 40 KB.
+  package init(copying other: Inflater) {
+    state.initialize(to: z_stream())
+    guard inflateCopy(state, other.state) == Z_OK else { fatalError("out of memory") }
+  }
+
   deinit {
     inflateEnd(state)
     state.deallocate()

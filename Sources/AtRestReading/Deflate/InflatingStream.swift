@@ -2,6 +2,15 @@ import AtRestSupport
 
 /// The decompressed content of a deflate stream. Gzip members that follow one another are joined.
 package final class InflatingStream: ByteStream {
+  /// A place from which a stream can be started again, on any thread.
+  package struct Bookmark: @unchecked Sendable {
+    /// Only ever copied.
+    fileprivate let inflater: Inflater
+    fileprivate let framing: Inflater.Framing
+    fileprivate let status: Inflater.Status
+    fileprivate let consumedCount: Int
+  }
+
   private static let refillSize = 64 << 10
 
   private let framing: Inflater.Framing
@@ -27,6 +36,20 @@ package final class InflatingStream: ByteStream {
     inflater = Inflater(framing)
     refill = nil
     unread = bytes
+  }
+
+  /// `source` is all of the input of the stream that gave the bookmark.
+  package init(resumingAt bookmark: Bookmark, in source: any ByteSource) {
+    framing = bookmark.framing
+    inflater = Inflater(copying: bookmark.inflater)
+    status = bookmark.status
+    consumedCount = bookmark.consumedCount
+    refill = (SourceStream(SourceSlice(of: source, start: consumedCount, count: source.size)), ByteBuffer())
+    unread = .empty
+  }
+
+  package var bookmark: Bookmark {
+    Bookmark(inflater: Inflater(copying: inflater), framing: framing, status: status, consumedCount: consumedCount)
   }
 
   package func read(into buffer: MutableBytes) throws -> Int {

@@ -7,17 +7,19 @@ package struct JSONWalker {
   private static let shortestByteArray = 4
 
   private let text: Bytes
+  private let sieve: Sieve?
   private var position = 0
 
   /// Returns how far it got, and whether that was the end of the value.
   package static func walk(_ text: Bytes, with sink: ValueSink) throws -> (consumed: Int, isComplete: Bool) {
-    var walker = JSONWalker(text: text)
+    var walker = JSONWalker(text: text, sieve: sink.sieve(over: text))
     let isComplete = try walker.value(sink)
     return (walker.position, isComplete)
   }
 
-  private init(text: Bytes) {
+  private init(text: Bytes, sieve: Sieve?) {
     self.text = text
+    self.sieve = sieve
   }
 
   @inline(__always) static func isInLiteral(_ byte: UInt8) -> Bool {
@@ -65,15 +67,33 @@ package struct JSONWalker {
       }
       return true
     default:
-      let literal = text.slice(position, text.skip(from: position, while: Self.isInLiteral))
-      let isNumber = literal[0].isDigit || literal[0] == "-"
-      guard isNumber || literal.equals("true") || literal.equals("false") || literal.equals("null") else {
-        return false
-      }
+      guard let (literal, isNumber) = literal() else { return false }
       position &+= literal.count
       if isNumber || sink.wants.leaves { try sink.visit(Value(literal, .number)) }
       return true
     }
+  }
+
+  @inline(__always) private func literal() -> (text: Bytes, isNumber: Bool)? {
+    let literal = text.slice(position, text.skip(from: position, while: Self.isInLiteral))
+    let isNumber = literal[0].isDigit || literal[0] == "-"
+    let isValid = isNumber || literal.equals("true") || literal.equals("false") || literal.equals("null")
+    return isValid ? (literal, isNumber) : nil
+  }
+
+  /// Steps over a string, a number or a flag that would come to nothing, and returns whether it did.
+  @inline(__always) private mutating func passOverValue(under name: Sieve.Name, _ sink: ValueSink) -> Bool {
+    guard let sieve else { return false }
+    if peek() == "\"" {
+      guard let string = Self.string(in: text, at: position), !string.isEscaped,
+        sieve.drops(text: string.content, under: name, sink)
+      else { return false }
+      position = string.end
+    } else {
+      guard let (literal, _) = literal(), sieve.drops(digits: literal, under: name, sink) else { return false }
+      position &+= literal.count
+    }
+    return true
   }
 
   private mutating func object(_ sink: ValueSink) throws -> Bool {
@@ -90,6 +110,11 @@ package struct JSONWalker {
         return false
       }
       count &+= 1
+      if let sieve, !key.isEscaped, case let name = sieve.name(key.content, sink),
+        sieve.drops(key: key.content, as: name, sink), passOverValue(under: name, sink)
+      {
+        continue
+      }
       let isComplete =
         if key.isEscaped {
           try member(escapedName: key.content, sink)
@@ -162,13 +187,15 @@ package struct JSONWalker {
     position &+= 1
     if peek().isDigit { try readAsBytes(sink) }
     if peek() == "\"" { try readAsWords(sink) }
-    var index = 0
+    let name = peek() == "{" ? nil : sieve?.nameOfElements(sink)
+    var index = -1
     repeat {
       if take("]") { return true }
+      index &+= 1
+      if let name, passOverValue(under: name, sink) { continue }
       var isComplete = false
       try sink.at(.index("json", index)) { isComplete = try value(sink) }
       guard isComplete else { return false }
-      index &+= 1
     } while take(",")
     return take("]")
   }

@@ -5,6 +5,7 @@ import AtRestSupport
 struct Opaque {
   /// Deriving RNCryptor's keys from a password takes milliseconds, for every value anew.
   private static let costOfDerivation = 64 << 10
+  private static let sizeOfID = 16
 
   let sink: ValueSink
 
@@ -31,11 +32,19 @@ struct Opaque {
     }
   }
 
+  static func isNameOfID(_ name: Bytes) -> Bool {
+    name.endsIgnoringCase(with: "id") && !name.startsIgnoringCase(with: Bytes("enc"))
+  }
+
+  /// Whether `note` could make anything of a value of this size.
+  static func mayNote(size: Int, isNamedID: Bool) -> Bool {
+    OpaqueSurvey.isLongEnough(size) && !(size == sizeOfID && isNamedID)
+  }
+
   func note(_ start: Bytes, size: Int, standing: OpaqueSurvey.Standing) {
     guard !sink.cursor.marks.isInName else { return }
     // Most random values of an app are its ids, so they are turned away first.
-    let name = sink.cursor.nameOfEncodedValue
-    if size == 16 && name.endsIgnoringCase(with: "id") && !name.startsIgnoringCase(with: Bytes("enc")) { return }
+    if size == Self.sizeOfID && Self.isNameOfID(sink.cursor.nameOfEncodedValue) { return }
     sink.store.summary.opaque.note(start, size: size, standing: standing, at: sink.cursor)
   }
 

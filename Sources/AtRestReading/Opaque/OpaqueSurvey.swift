@@ -25,6 +25,8 @@ package struct OpaqueSurvey: Sendable {
   package var places: [OpaqueValues] = []
   /// Whether it has a value that could be a salted hash.
   package private(set) var mayHoldVerifier = false
+  /// How many values this walk has added to `places`.
+  private(set) var valueCount = 0
   private var known: [Int: Place] = [:]
   private var lastLikely: Int?
   private var likelyCount = 0
@@ -64,6 +66,7 @@ package struct OpaqueSurvey: Sendable {
     if !cursor.isDeleted { places[index].isDeleted = false }
     if isWhole { places[index].hasWholeValue = true }
     places[index].add(start, size: size)
+    valueCount += 1
   }
 
   /// Takes in the survey of a later part of the same store.
@@ -102,7 +105,7 @@ package struct OpaqueSurvey: Sendable {
   }
 
   /// One block, a SHA-1, or a sealed box that holds something.
-  private static func isLongEnough(_ size: Int) -> Bool { size == 16 || size == 20 || size >= 29 }
+  static func isLongEnough(_ size: Int) -> Bool { size == 16 || size == 20 || size >= 29 }
 
   /// Or of a key, or of a point on a curve.
   private static func isSizeOfDigest(_ size: Int) -> Bool { size <= 33 || size == 64 || size == 65 }

@@ -3,6 +3,9 @@ import AtRestSupport
 
 /// What a reader has to go on when it is asked whether some bytes are its format.
 package struct Probe {
+  /// Ids and the words of URLs decode to values of at most this size, by the million.
+  package static let longestShortValue = 23
+
   /// All of the content, or its start if it is too large to hold.
   package let bytes: Bytes
   /// Whether `bytes` is all of it.
@@ -27,10 +30,13 @@ package protocol FormatReader: Sendable {
   /// Asked of many values, so it should refuse quickly and without allocating.
   /// `store` is there only if the bytes are a whole file.
   func recognizes(_ probe: Probe, store: Store?) -> Bool
+  /// False if it recognises no short value with this first byte, which spares it the question.
+  func mayKnowShortValue(startingWith byte: UInt8) -> Bool
   func read(_ bytes: Bytes, store: Store?, with sink: ValueSink) throws
 }
 
 extension FormatReader {
+  package func mayKnowShortValue(startingWith byte: UInt8) -> Bool { true }
   package var sidecarSuffixes: [String] { [] }
 }
 

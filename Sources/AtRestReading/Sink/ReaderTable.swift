@@ -10,6 +10,8 @@ package final class ReaderTable: Sendable {
   private let byFirstByte: [UInt64]
   private let forFiles: UInt64
   private let guesses: UInt64
+  /// By first byte, those of all these that may know a short value.
+  private let forShortValues: [UInt64]
 
   init(_ readers: [any FormatReader]) {
     precondition(readers.count <= UInt64.bitWidth)
@@ -25,6 +27,11 @@ package final class ReaderTable: Sendable {
     recognizers = readers.map { Recognizer.of($0) }
     borrowed = recognizers.map(Unmanaged.passUnretained)
     (self.byFirstByte, self.forFiles, self.guesses) = (byFirstByte, forFiles, guesses)
+    forShortValues = (0...UInt8.max).map { byte in
+      readers.indices.reduce(byFirstByte[Int(byte)] | guesses) { set, index in
+        set >> index & 1 == 0 || readers[index].mayKnowShortValue(startingWith: byte) ? set : set ^ 1 << index
+      }
+    }
   }
 
   @inline(__always) func hasReaders(forFirstByte byte: UInt8) -> Bool { byFirstByte[Int(byte)] != 0 }
@@ -41,9 +48,15 @@ package final class ReaderTable: Sendable {
     first(of: guesses, knowing: probe, store: nil).map { readers[$0] }
   }
 
+  @inline(__always) func knowsBySignature(_ text: Bytes) -> Bool {
+    first(of: byFirstByte[Int(text[0])], knowing: Probe(bytes: text, isComplete: true), store: nil) != nil
+  }
+
   /// Whether any reader knows a binary value that is no file.
   func knows(_ probe: Probe) -> Bool {
-    first(of: byFirstByte[Int(probe.bytes[0])] | guesses, knowing: probe, store: nil) != nil
+    let byte = Int(probe.bytes[0])
+    let isShort = probe.bytes.count <= Probe.longestShortValue
+    return first(of: isShort ? forShortValues[byte] : byFirstByte[byte] | guesses, knowing: probe, store: nil) != nil
   }
 
   @inline(__always) private func first(of set: UInt64, knowing probe: Probe, store: Store?) -> Int? {

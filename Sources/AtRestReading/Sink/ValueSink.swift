@@ -10,6 +10,9 @@ package final class ValueSink {
     package let numbers: Bool
     /// Values that are only ever shown and cannot hold a secret, such as `true` or a date.
     package let leaves: Bool
+    // What a `SievingVisitor` has said.
+    let everyNumber: Bool
+    let shapes: Bool
   }
 
   /// What is true of the values that are handed over within some code.
@@ -33,6 +36,9 @@ package final class ValueSink {
 
   let context: ReadContext
   let visitor: any ValueVisitor
+  /// The same visitor, if values may be passed over.
+  let sievingVisitor: (any SievingVisitor)?
+  let names = NameCache()
   let cursor = Cursor()
   let undecoded: UndecodedContent
   var store = StoreState()
@@ -42,7 +48,10 @@ package final class ValueSink {
   package init(context: ReadContext, visitor: any ValueVisitor) {
     self.context = context
     self.visitor = visitor
-    wants = Wants(numbers: visitor.wantsNumbers, leaves: visitor.wantsLeaves)
+    sievingVisitor = context.sieves ? visitor as? any SievingVisitor : nil
+    wants = Wants(
+      numbers: visitor.wantsNumbers, leaves: visitor.wantsLeaves, everyNumber: sievingVisitor?.wantsEveryNumber ?? true,
+      shapes: sievingVisitor?.wantsShapes ?? true)
     budget = Budget(limits: context.limits, cancellation: context.cancellation)
     memory = ScratchMemory(limit: context.limits.bufferBytes, largeBuffers: context.largeBuffers)
     // Tables of its own, because threads that retain one shared object slow each other down.

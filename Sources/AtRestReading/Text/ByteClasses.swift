@@ -15,9 +15,6 @@ struct ByteClasses {
 
   var base64: UInt64 { masks.base64 }
   var hex: UInt64 { masks.hex }
-  var hexSeparator: UInt64 { masks.hex_separator }
-  /// The bytes that may start an escape, a line or a JSON object.
-  var marker: UInt64 { masks.marker }
 }
 
 extension UInt64 {

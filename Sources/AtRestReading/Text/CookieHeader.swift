@@ -7,6 +7,8 @@ struct CookieHeader {
     "comment", "_crt",
   ]
 
+  private static var label: Bytes { Bytes("ookie: ") }
+
   /// What comes before the first cookie, as in a log.
   private let lead: Bytes
   private let text: Bytes
@@ -15,8 +17,8 @@ struct CookieHeader {
   init?(in line: Bytes, at cursor: Cursor) {
     guard cursor.cookie == nil else { return nil }
     var start = 0
-    if let label = line.firstIndex(of: Bytes("ookie: ")) {
-      start = label + 7
+    if let offset = line.firstIndex(of: Self.label) {
+      start = offset + Self.label.count
     } else if !Self.isHeaderName(cursor.nameOfValue ?? .empty) && !Self.hasAttribute(line) {
       return nil
     }
@@ -25,7 +27,12 @@ struct CookieHeader {
     guard Self.startsWithPair(text) else { return nil }
   }
 
-  private static func isHeaderName(_ name: Bytes) -> Bool {
+  /// Whether a line could be one by itself, whatever it is called.
+  static func mayBe(_ line: Bytes, _ survey: TextSurvey) -> Bool {
+    survey.hasSpaceOrSemicolon && (hasAttribute(line) || line.firstIndex(of: label) != nil)
+  }
+
+  static func isHeaderName(_ name: Bytes) -> Bool {
     name.endsIgnoringCase(with: "cookie") || name.endsIgnoringCase(with: "cookies")
   }
 

@@ -1,14 +1,14 @@
 import AtRestSupport
 
 /// A way of writing some characters of a text as sequences of others.
-package enum Escaping: UInt8, CaseIterable {
+package enum Escaping: CaseIterable {
   /// As in JSON, JavaScript, C and Objective-C descriptions.
-  case backslash = 1
+  case backslash
   /// XML and HTML character references.
-  case entities = 2
+  case entities
   /// As in URLs. A `+` stays, since it may belong to base64; seeds are also looked for with `+` for the space.
-  case percent = 4
-  case quotedPrintable = 8
+  case percent
+  case quotedPrintable
 
   var name: StaticString {
     switch self {

@@ -26,23 +26,32 @@ package enum KeyArmor {
     text.from(offset).starts(with: "Proc-Type: 4,ENCRYPTED") && precedes(offset, in: text)
   }
 
-  /// Runs `body`, which decodes the text at `offset`. If that is a PEM key's base64, the key is not handed over again.
-  @inline(__always)
-  static func minding(before offset: Int, in text: Bytes, with sink: ValueSink, _ body: () throws -> Void) rethrows {
-    let before = sink.cursor.marks.isInKeyArmor
-    if text[offset] == "M" || text[offset] == "P" { note(before: offset, in: text, with: sink) }
-    defer { sink.cursor.marks.isInKeyArmor = before }
-    try body()
-  }
-
   /// Whether the current value was decoded from the base64 of a PEM key.
   package static func enclosesValue(of sink: ValueSink) -> Bool { sink.cursor.marks.isInKeyArmor }
+}
 
-  @inline(never) private static func note(before offset: Int, in text: Bytes, with sink: ValueSink) {
-    if precedesKey(offset, in: text) {
-      sink.cursor.marks.isInKeyArmor = true
-    } else if precedesEncryptionHeader(offset, in: text) {
-      sink.report(ReadError(.encrypted, "a private key is protected by a password"))
+extension KeyArmor {
+  /// What starts at some place in a text, if that follows such a line.
+  enum Body {
+    case none, key, encryptedKey
+
+    @inline(__always) init(at offset: Int, in text: Bytes) {
+      if text[offset] == "M" && precedesKey(offset, in: text) {
+        self = .key
+      } else if text[offset] == "P" && precedesEncryptionHeader(offset, in: text) {
+        self = .encryptedKey
+      } else {
+        self = .none
+      }
+    }
+
+    /// Runs `decode` on it. If it is a key's base64, the key is not handed over again.
+    @inline(__always) func minding(with sink: ValueSink, _ decode: () throws -> Void) rethrows {
+      let before = sink.cursor.marks.isInKeyArmor
+      defer { sink.cursor.marks.isInKeyArmor = before }
+      if self == .key { sink.cursor.marks.isInKeyArmor = true }
+      if self == .encryptedKey { sink.report(ReadError(.encrypted, "a private key is protected by a password")) }
+      try decode()
     }
   }
 }

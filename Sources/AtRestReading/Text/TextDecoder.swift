@@ -16,8 +16,7 @@ struct TextDecoder {
     let text = value.bytes
     if text.count <= 512 {
       let survey = TextSurvey(text)
-      if survey.isPlain { return }
-      if survey.isAllHex { return try EncodedRuns(sink: sink).readHex(text, name: .empty, standing: .whole) }
+      guard survey.hasRuns || survey.hasStructure else { return }
       if !survey.hasNewline { return try readLine(text, survey) }
     } else if value.kind == .bytes, text.firstIndex(of: 0) != nil {
       // Only its start is text.
@@ -30,28 +29,39 @@ struct TextDecoder {
   func readLines(_ text: Bytes, firstLine: Int) throws {
     var (start, number) = (0, firstLine)
     var (endOfWrappedRun, endOfSoftBreaks) = (0, 0)
+    let sieve = sink.sieve(over: text)
     while start < text.count {
       let end = text.firstIndex(of: 0x0A, from: start) ?? text.count
+      defer { (start, number) = (end + 1, number + 1) }
       let line = text.slice(start, text[end - 1] == "\r" ? end - 1 : end)
+      let armor = KeyArmor.Body(at: start + line.skip(from: 0) { $0 == " " || $0 == "\t" }, in: text)
+      let run = start >= endOfWrappedRun ? WrappedRun(in: text, startingOn: line) : nil
+      let softBreaks = start >= endOfSoftBreaks ? Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) : nil
+      let standsAlone = armor == .none && run == nil && softBreaks == nil
+      if standsAlone, sieve?.drops(text: line, under: .none, sink) == true { continue }
       try sink.at(.position("text", "line", number)) {
-        let indent = line.skip(from: 0) { $0 == " " || $0 == "\t" }
-        try KeyArmor.minding(before: start + indent, in: text, with: sink) {
-          if start >= endOfWrappedRun, let run = WrappedRun(in: text, startingOn: line) {
+        try armor.minding(with: sink) {
+          if let run {
             endOfWrappedRun = run.range.upperBound
-            try EncodedRuns(sink: sink).readWrapped(
-              text.slice(run.range.lowerBound, run.range.upperBound),
-              standing: EncodedRuns.standing(ofRun: run.range, in: text))
+            try readWrappedRun(run.range, in: text)
           }
-          if start >= endOfSoftBreaks, let last = Self.endOfSoftBreaks(in: text, from: start, firstLineEnd: end) {
-            endOfSoftBreaks = last
-            _ = try readEscapes(.quotedPrintable, in: text.slice(start, last), decodingFurther: true)
+          if let softBreaks {
+            endOfSoftBreaks = softBreaks
+            _ = try readEscapes(.quotedPrintable, in: text.slice(start, softBreaks), decodingFurther: true)
           }
           // A line that is all part of a wrapped run would decode to a fragment of it.
           let isInWrappedRun = start < endOfWrappedRun && WrappedRun.fills(line)
           if !line.isEmpty && !isInWrappedRun { try sink.text(line) }
         }
       }
-      (start, number) = (end + 1, number + 1)
+    }
+  }
+
+  private func readWrappedRun(_ range: Range<Int>, in text: Bytes) throws {
+    try sink.memory.withBuffer { joined in
+      for byte in text.slice(range.lowerBound, range.upperBound) where !byte.isWhitespace { joined.append(byte) }
+      let run = EncodedRun(joined.bytes, standing: EncodedRuns.standing(ofRun: range, in: text))
+      try EncodedRuns.forEach(inBase64: run, TextSurvey(joined.bytes)) { try $0.read(with: sink) }
     }
   }
 
@@ -78,8 +88,7 @@ struct TextDecoder {
 
   private func readEncodings(in text: Bytes, _ survey: TextSurvey) throws {
     if survey.hasEscapes, try readEscapes(in: text, survey) { return }
-    if survey.hasBase64Run { try EncodedRuns(sink: sink).readRuns(in: text) }
-    if survey.hasSpacedHex { try EncodedRuns(sink: sink).readSpacedHex(in: text) }
+    try EncodedRuns.forEach(in: text, survey) { try $0.read(with: sink) }
   }
 
   /// Returns whether the text was unescaped and decoded further, which covers its encoded runs too.

@@ -4,7 +4,7 @@ import AtRestSupport
 /// Chooses how to decode a value.
 struct ValueDecoder {
   /// No format or encoding fits in fewer bytes.
-  private static let shortestDecodable = 6
+  static let shortestDecodable = 6
   private static let longestChanceGuess = 128
 
   let sink: ValueSink
@@ -44,7 +44,7 @@ struct ValueDecoder {
 
   /// Whether some decoded bytes hold nothing to decode and nothing for the visitor.
   /// Every id and URL decodes to such bytes, and this spares them the rest of the way.
-  func isNoise(_ bytes: Bytes) -> Bool {
+  static func isNoise(_ bytes: Bytes, to sink: ValueSink) -> Bool {
     !bytes.looksLikeText && !Carver.mayFindSomething(in: bytes) && !sink.visitor.mayWant(bytes)
       && !sink.formats.knows(Probe(bytes: bytes, isComplete: true))
       && sink.undecoded.kind(of: bytes, store: nil, isGuess: true) == nil

@@ -14,6 +14,8 @@ final class CompressedTar: @unchecked Sendable {
     var memberBytes = ScratchMemory.windowSize
     /// Each holds a decompressor's window.
     var idleCursors = 8
+    /// Between two points from which gzip can be resumed, until there are too many.
+    var resumeSpacing = 512 << 10
   }
 
   private enum Claim {
@@ -21,7 +23,7 @@ final class CompressedTar: @unchecked Sendable {
     case cursor(TarCursor)
   }
 
-  private let decompress: @Sendable () throws -> any ByteStream
+  private let points: ResumePoints
   private let capacity: Capacity
   /// Where each member's stored bytes lie. It does not change after the listing.
   private var ranges: [Range<Int>] = []
@@ -35,9 +37,9 @@ final class CompressedTar: @unchecked Sendable {
   /// How many threads are waiting for each member.
   private var waiters: [Int: Int] = [:]
 
-  init(capacity: Capacity, decompress: @escaping @Sendable () throws -> any ByteStream) {
+  init(capacity: Capacity, points: ResumePoints) {
     self.capacity = capacity
-    self.decompress = decompress
+    self.points = points
     cache = MemberCache(allowance: capacity.cacheBytes)
   }
 
@@ -94,10 +96,13 @@ final class CompressedTar: @unchecked Sendable {
     while true {
       if let content = cache.deliver(index) { return .cached(content) }
       let behind = cursors.filter { $0.nextMember <= index && canServe($0, index) }
-      let cursor = behind.max { $0.nextMember < $1.nextMember } ?? TarCursor(decompress)
+      let cursor = behind.max { $0.nextMember < $1.nextMember } ?? TarCursor(points)
       if cursor.target == nil {
         if behind.isEmpty { cursors.append(cursor) }
         cursor.target = index
+        // It will jump over the members before these.
+        let point = points.last(upTo: ranges[index].lowerBound)
+        cursor.nextMember = max(cursor.nextMember, ranges.partitionPoint { $0.lowerBound >= point })
         return .cursor(cursor)
       }
       waiters[index, default: 0] += 1

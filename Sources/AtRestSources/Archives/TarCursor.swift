@@ -3,7 +3,7 @@ import AtRestSupport
 
 /// One run of a decompressor over an archive, which can only go forward. One thread uses it at a time.
 final class TarCursor {
-  private let start: () throws -> any ByteStream
+  private let points: ResumePoints
   private var stream: (any ByteStream)?
   private let skipped = ByteBuffer()
   private var offset = 0
@@ -12,11 +12,15 @@ final class TarCursor {
   var nextMember = 0
   var target: Int?
 
-  init(_ start: @escaping () throws -> any ByteStream) {
-    self.start = start
+  init(_ points: ResumePoints) {
+    self.points = points
   }
 
   func advance(to end: Int) throws {
+    if case let point = points.last(upTo: end), point > offset {
+      stream = try points.stream(from: point)
+      offset = point
+    }
     while offset < end {
       skipped.removeAll()
       try skipped.append(atMost: min(end - offset, 128 << 10), read(into:))
@@ -32,7 +36,7 @@ final class TarCursor {
 
   /// Reads at least one byte: the listing saw all that is ever asked for.
   func read(into buffer: MutableBytes) throws -> Int {
-    let stream = try self.stream ?? start()
+    let stream = try self.stream ?? points.stream(from: 0)
     self.stream = stream
     let count = try stream.read(into: buffer)
     guard count > 0 else { throw ReadError(.unreadable, "the archive changed while it was being read") }

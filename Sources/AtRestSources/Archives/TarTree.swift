@@ -46,8 +46,9 @@ enum TarTree {
     compressed wrapper: CompressionWrapper, capacity: CompressedTar.Capacity, into listing: inout TarListing
   ) throws -> Remainder {
     let pass = try wrapper.firstPass()
-    let stream = RememberingStream(pass.stream, limit: listing.allowance)
-    let archive = CompressedTar(capacity: capacity, decompress: wrapper.decompress)
+    let points = ResumePoints(in: wrapper, spacing: capacity.resumeSpacing)
+    let stream = RememberingStream(points.marking(pass.stream), limit: listing.allowance)
+    let archive = CompressedTar(capacity: capacity, points: points)
     var rest = TarRemainder(read: stream.copy)
     try listing.notingDamage { listing in
       try archive.list(stream) { header in

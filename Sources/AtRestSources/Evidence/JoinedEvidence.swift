@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// All that the input and the evidence record about the files of one container.
 package struct JoinedEvidence: Sendable {
@@ -11,6 +12,8 @@ package struct JoinedEvidence: Sendable {
   /// The container itself, and those domains.
   private var copies: [Container]
   private var listed: [String: FileFacts] = [:]
+  /// Each finding asks about its file and every folder above it, and each answer may take a system call.
+  private let recentFacts = Locked(Memo<String, FileFacts>())
 
   /// `isAlone` says that the input has no other container of this kind, so evidence that names none must mean this one.
   package init(container: Container, listing: Listing, isAlone: Bool, evidence: [Evidence], bundles: BundleIndex) {
@@ -54,6 +57,10 @@ package struct JoinedEvidence: Sendable {
   }
 
   package func facts(of path: String) -> FileFacts {
+    recentFacts.withLock { $0.value(for: path) { readFacts(of: path) } }
+  }
+
+  private func readFacts(of path: String) -> FileFacts {
     var facts = listing.facts(of: path)
     if let record = listed[path] { facts.merge(record) }
     for backup in backups { facts.merge(backup.facts(of: path)) }

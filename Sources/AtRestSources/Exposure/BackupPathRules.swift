@@ -10,7 +10,7 @@ package enum BackupPathRules {
   private static let skippedFolders = [
     "Library/Caches", "Library/SplashBoard", "Library/Saved Application State", "Library/SyncedPreferences",
     "SystemData/com.apple.AuthenticationServices", "SystemData/com.apple.chrono",
-  ]
+  ].map(\.pathParts)
 
   private static let longestPath = 997
 
@@ -19,8 +19,8 @@ package enum BackupPathRules {
     if kind == .bundle { return "the app bundle is never backed up" }
     let parts = path.pathParts
     guard let top = parts.first, let name = parts.last else { return nil }
-    if let folder = skippedFolders.first(where: { parts.starts(with: $0.pathParts) }) {
-      return "\(folder) is never backed up"
+    if let folder = skippedFolders.first(where: { parts.starts(with: $0) }) {
+      return "\(folder.joined(separator: "/")) is never backed up"
     }
     if path == ContainerIdentity.metadataName { return "a container's metadata is never backed up" }
     if kind != .group && !walkedFolders.contains(top) {

@@ -15,14 +15,17 @@ struct PageSurvey {
     case free
   }
 
-  /// Consecutive pages of one tree that hold records.
+  /// The records of a leaf, or one record of an interior page.
+  struct Stretch {
+    let page: UInt32
+    var cell: UInt16?
+  }
+
+  /// Records of one tree that follow one another.
   struct Segment {
-    var pages: [UInt32] = []
-    var recordCount = 0
+    var stretches: [Stretch] = []
     /// The size of its pages and their overflow.
     var byteCount = 0
-    var firstRowID: Int64?
-    var lastRowID: Int64?
   }
 
   struct Tree {
@@ -54,23 +57,24 @@ struct PageSurvey {
   mutating func walkTree(root: Int, with sink: ValueSink) throws -> Tree {
     let database = ReadAhead(image.files.database)
     var tree = Tree()
-    var pending: [Int] = []
+    var pending: [Stretch] = []
     func enter(_ page: Int) {
       guard image.has(page: page), uses[page] == .unknown else {
         tree.isSound = false
         return
       }
       (uses[page], roots[page]) = (.broken, UInt32(truncatingIfNeeded: root))
-      pending.append(page)
+      pending.append(Stretch(page: UInt32(truncatingIfNeeded: page)))
     }
     enter(root)
     try sink.memory.withBuffer { buffer in
-      while let number = pending.popLast() {
-        let location = image.location(ofPage: number)
-        let bytes =
-          try location.file == .database
-          ? database.bytes(at: location.offset, count: image.geometry.usableSize)
-          : image.bytes(at: location, using: buffer)
+      while let stretch = pending.popLast() {
+        guard stretch.cell == nil else {
+          tree.add(stretch, byteCount: 0)
+          continue
+        }
+        let number = Int(stretch.page)
+        let bytes = try image.bytes(ofPage: number, from: database, using: buffer)
         try sink.budget.spend(visited: bytes.count)
         guard let page = BTreePage(bytes, number: number, geometry: image.geometry),
           number == root || page.hasRowIDs == tree.hasRowIDs
@@ -81,8 +85,15 @@ struct PageSurvey {
         tree.hasRowIDs = page.hasRowIDs
         if bytes.count < image.geometry.usableSize { tree.isSound = false }
         uses[number] = page.hasRemnants ? .treeWithRemnants : .tree
-        if page.holdsRecords { tree.add(page, number: number) }
-        if !page.isLeaf { for index in (0...page.cellCount).reversed() { enter(page.child(index)) } }
+        let byteCount = page.holdsRecords ? tree.examine(page) : 0
+        guard !page.isLeaf else {
+          if page.cellCount > 0 { tree.add(stretch, byteCount: byteCount) }
+          continue
+        }
+        for index in (0...page.cellCount).reversed() {
+          enter(page.child(index))
+          if page.holdsRecords && index > 0 { pending.append(Stretch(page: stretch.page, cell: UInt16(index - 1))) }
+        }
       }
     }
     return tree
@@ -107,22 +118,23 @@ struct PageSurvey {
 }
 
 extension PageSurvey.Tree {
-  fileprivate mutating func add(_ page: BTreePage, number: Int) {
-    var segment = PageSurvey.Segment()
-    if segments.last?.byteCount ?? .max < PageSurvey.partSize { segment = segments.removeLast() }
-    segment.pages.append(UInt32(truncatingIfNeeded: number))
-    segment.recordCount += page.cellCount
-    segment.byteCount += page.bytes.count
+  /// Returns the size of the page and its overflow.
+  fileprivate mutating func examine(_ page: BTreePage) -> Int {
+    var byteCount = page.bytes.count
     for index in 0..<page.cellCount {
       guard let cell = page.cell(index) else {
         isSound = false
         continue
       }
       if index == 0 { fewestFields = min(fewestFields, cell.fieldCount ?? .max) }
-      segment.byteCount += cell.payloadSize - cell.local.count
-      segment.firstRowID = segment.firstRowID ?? cell.rowID
-      segment.lastRowID = cell.rowID
+      byteCount += cell.payloadSize - cell.local.count
     }
-    segments.append(segment)
+    return byteCount
+  }
+
+  fileprivate mutating func add(_ stretch: PageSurvey.Stretch, byteCount: Int) {
+    if segments.last?.byteCount ?? .max >= PageSurvey.partSize { segments.append(PageSurvey.Segment()) }
+    segments[segments.count - 1].stretches.append(stretch)
+    segments[segments.count - 1].byteCount += byteCount
   }
 }

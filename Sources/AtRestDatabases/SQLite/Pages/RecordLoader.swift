@@ -62,6 +62,7 @@ struct RecordLoader {
     let isWhole = readFields(payload, of: cell)
     try sink.budget.spend(visited: record.fields.count)
     record.table = nil
+    record.sieve = nil
     record.rowID = cell.rowID
     record.setSearched(isOnOnePage, in: image)
     guard let encoding = image.encoding else {

@@ -86,6 +86,13 @@ final class SQLiteImage: Sendable {
     return buffer.bytes
   }
 
+  /// The same for the current version of a page, where pages are asked for roughly in order.
+  func bytes(ofPage page: Int, from database: ReadAhead, using buffer: ByteBuffer) throws -> Bytes {
+    let location = location(ofPage: page)
+    guard location.file == .database else { return try bytes(at: location, using: buffer) }
+    return try database.bytes(at: location.offset, count: geometry.usableSize)
+  }
+
   /// Reads the image as one file that needs no sidecar, with zeros for whatever is missing.
   func read(at start: Int, into buffer: MutableBytes, using database: ReadAhead) throws {
     var done = 0

@@ -9,12 +9,25 @@ final class RemnantReader {
     let payloadSize: Int
   }
 
+  /// All that the reading of some bytes rests on, besides those bytes.
+  private struct Setting: Hashable {
+    let table: ObjectIdentifier?
+    let isDeleted: Bool
+    /// Of a cell its row id and size, and of free space its offset and whether it is a free block.
+    let first: Int64?
+    let second: Int
+  }
+
   /// The remnant that is being read.
   private struct Place {
     let remnant: Remnant
     let bytes: Bytes
     let file: Bytes
     var owner: PageOwner?
+
+    func setting(_ first: Int64?, _ second: Int) -> Setting {
+      Setting(table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, first: first, second: second)
+    }
 
     func value(_ range: Range<Int>, isSearched: Bool) -> Value {
       Value(
@@ -30,6 +43,9 @@ final class RemnantReader {
   /// Whether an index page that has lost its tree could hold rows, and not just copies of them.
   private let mayHaveKeyedRows: Bool
   private let localStorage: LocalStorageRemnants?
+  private let barrenCells = BarrenRemnants()
+  private let barrenSpace = BarrenRemnants()
+  private var cellsWithOverflow = 0
   private var rowReaders: [ObjectIdentifier: SQLiteRowReader] = [:]
   /// A log holds many versions of a page, whose cells all lead to the same overflow pages.
   private var followedChains: Set<Chain> = []
@@ -128,9 +144,10 @@ final class RemnantReader {
     place.owner = place.owner ?? localStorage?.owner(hasRowIDs: page?.hasRowIDs ?? true)
     try visit(whole, of: place) {
       guard let page, page.isConsistent else { return try carve(whole, of: place) }
+      let sieve = sink.sieve(overPage: place.value(whole, isSearched: true))
       var isOwnersPage = page.cellCount == 0 || !page.holdsRecords
       for index in 0..<(page.holdsRecords ? page.cellCount : 0) {
-        if let cell = page.cell(index), try read(cell, in: place) { isOwnersPage = true }
+        if let cell = page.cell(index), try read(cell, in: place, by: sieve) { isOwnersPage = true }
       }
       if !isOwnersPage { place.owner = nil }
       try readFreeSpace(of: page, in: place)
@@ -153,6 +170,17 @@ final class RemnantReader {
   }
 
   private func carve(_ range: Range<Int>, of place: Place, isOwnersBlock: Bool = false) throws {
+    let setting = place.setting(Int64(range.lowerBound), isOwnersBlock ? 1 : 0)
+    let space = place.value(range, isSearched: true)
+    let sieve = sink.sieve(overPage: space)
+    _ = try barrenSpace.read(space.bytes, in: setting, on: sieve, with: sink) {
+      let before = cellsWithOverflow
+      try carveAnew(range, of: place, isOwnersBlock: isOwnersBlock, by: sieve)
+      return (true, isFinal: cellsWithOverflow == before)
+    }
+  }
+
+  private func carveAnew(_ range: Range<Int>, of place: Place, isOwnersBlock: Bool, by sieve: Sieve?) throws {
     func readUncovered(_ range: Range<Int>) throws {
       guard isOwnersBlock, localStorage?.site == nil, let owner = place.owner else {
         return try readUnstructured(range, of: place)
@@ -164,7 +192,7 @@ final class RemnantReader {
     var covered = range.lowerBound
     while let (start, cell) = try carver.next(with: sink) {
       // A record that fits no table may be a coincidence, so it must not cut a compressed stream in two.
-      guard try read(cell, in: place) else { continue }
+      guard try read(cell, in: place, by: sieve) else { continue }
       try readUncovered(covered..<start)
       covered = min(cell.end, range.upperBound)
     }
@@ -184,13 +212,23 @@ final class RemnantReader {
   // MARK: Records
 
   /// Returns whether the record fits a table.
-  private func read(_ cell: Cell, in place: Place) throws -> Bool {
+  private func read(_ cell: Cell, in place: Place, by sieve: Sieve?) throws -> Bool {
     var cell = cell
     if cell.overflowPage != 0 {
+      cellsWithOverflow += 1
       let start = locateOverflow(cell.overflowPage, for: place.remnant)
       let isNew = start.map { followedChains.insert(Chain(start: $0, payloadSize: cell.payloadSize)).inserted }
       if isNew != true { cell.overflowPage = 0 }
     }
+    guard cell.overflowPage == 0, cell.rebuiltHeader == nil else {
+      return try handOver(cell, in: place, by: sieve)
+    }
+    return try barrenCells.read(cell.local, in: place.setting(cell.rowID, cell.payloadSize), on: sieve, with: sink) {
+      (try handOver(cell, in: place, by: sieve), isFinal: true)
+    }
+  }
+
+  private func handOver(_ cell: Cell, in place: Place, by sieve: Sieve?) throws -> Bool {
     func findOverflow(_ page: Int, byteCount: Int) -> PageLocation? {
       guard let location = locateOverflow(page, for: place.remnant) else { return nil }
       usedOverflow[location] = max(usedOverflow[location] ?? 0, 4 + byteCount)
@@ -198,6 +236,7 @@ final class RemnantReader {
     }
     var fits = false
     try loader.load(cell, findOverflow: findOverflow) { record in
+      record.sieve = sieve
       func isOwner(_ owner: PageOwner) -> Bool {
         owner.fieldCounts.contains(record.fields.count) && record[owner.table.rowIDColumn].isNull
           && (cell.rebuiltHeader != nil || owner.table.hasRowIDs == (cell.rowID != nil))

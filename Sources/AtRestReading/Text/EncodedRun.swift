@@ -1,0 +1,63 @@
+import AtRestSupport
+
+/// Characters of some text that may be base64 or hex.
+struct EncodedRun {
+  enum Spelling {
+    case base64, jwt, hex
+  }
+
+  /// Runs up to this long are first decoded on trial. Longer ones are seldom noise.
+  private static let longestTrial = 128
+
+  private(set) var digits: Bytes
+  var spelling = Spelling.base64
+  var standing: OpaqueSurvey.Standing
+  var sign = VerifierSign.none
+  var armor = KeyArmor.Body.none
+  /// What the text assigns it to.
+  var name = Bytes.empty
+
+  init(_ digits: Bytes, standing: OpaqueSurvey.Standing) {
+    self.digits = digits
+    self.standing = standing
+  }
+
+  /// A part is no value of its own.
+  func part(_ range: Range<Int>) -> EncodedRun {
+    var part = self
+    part.digits = digits.slice(range.lowerBound, range.upperBound)
+    if range.count < digits.count { part.standing = .none }
+    return part
+  }
+
+  /// What it decodes to, if that is short and holds nothing to find. The bytes last until the next trial.
+  @inline(__always) func noise(with sink: ValueSink) -> Bytes? {
+    guard digits.count <= Self.longestTrial else { return nil }
+    let trial = sink.memory.trialBuffer
+    trial.removeAll()
+    decode(into: trial)
+    return ValueDecoder.isNoise(trial.bytes, to: sink) ? trial.bytes : nil
+  }
+
+  /// Hands over what it decodes to.
+  func read(with sink: ValueSink) throws {
+    if sign != .none { sink.store.summary.note(sign) }
+    let step = Step.encoding(spelling == .hex ? "hex" : spelling == .jwt ? "JWT" : "base64", note: name)
+    try armor.minding(with: sink) {
+      if let noise = noise(with: sink), !Opaque(sink: sink).mayOpen(noise) {
+        guard standing != .none else { return }
+        return try sink.at(step) { Opaque(sink: sink).note(noise, size: noise.count, standing: standing) }
+      }
+      try sink.at(step) {
+        try sink.within(.guess) {
+          sink.cursor.marks.standingOfRun = standing
+          try sink.within(.layer) { try sink.decoded { decode(into: $0) } }
+        }
+      }
+    }
+  }
+
+  @inline(__always) private func decode(into buffer: ByteBuffer) {
+    spelling == .hex ? Hex.decode(digits, into: buffer) : Base64.decode(digits, into: buffer)
+  }
+}
