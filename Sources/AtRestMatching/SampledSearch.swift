@@ -30,6 +30,8 @@ struct SampledSearch {
 
   private let stride: Int
   private let samples: BitTable
+  /// The same with their bytes reversed. It is small, and spares most false alarms the cache misses of a look-up.
+  private let secondOpinion: BitTable
   /// The first group of each, or -1.
   private var buckets: [Int32]
   private var groups: [Group] = []
@@ -42,7 +44,9 @@ struct SampledSearch {
     let stride = min(Self.longestStride, shortest - Self.sampleSize + 1)
     self.stride = literals.isEmpty ? 1 << 40 : stride
     let places = literals.map { Self.places(in: $0.bytes, stride: stride) }
-    samples = BitTable(places.flatMap { $0.map(\.sample) }, bitsPerWord: 96)
+    let words = places.flatMap { $0.map(\.sample) }
+    samples = BitTable(words, bitsPerWord: 96)
+    secondOpinion = BitTable(words.map(\.byteSwapped), bitsPerWord: 16)
     buckets = Array(repeating: -1, count: 1 << (Int.bitWidth - (literals.count * stride).leadingZeroBitCount))
     let hashes = Dictionary(literals.map { ($0.id, $0.bytes.withBytes(Self.foldedHash)) }) { first, _ in first }
     for (literal, places) in zip(literals, places) {
@@ -86,7 +90,8 @@ struct SampledSearch {
     var place = position
     @inline(__always) func look(at offset: Int) {
       let sample = start.loadUnaligned(fromByteOffset: offset, as: UInt32.self).littleEndian | 0x2020_2020
-      if _slowPath(samples.mayHold(sample)) { findLiterals(with: sample, at: offset, in: bytes, found: found) }
+      guard _slowPath(samples.mayHold(sample)), secondOpinion.mayHold(sample.byteSwapped) else { return }
+      findLiterals(with: sample, at: offset, in: bytes, found: found)
     }
     // Four at a time are half as fast again.
     while place &+ 3 &* stride < end {

@@ -3,8 +3,9 @@ import CVectors
 extension UInt8 {
   @inlinable package var isDigit: Bool { self &- 0x30 < 10 }
   @inlinable package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
-  @inlinable package var isAlphanumeric: Bool { isDigit || isLetter }
-  @inlinable package var isHexDigit: Bool { isDigit || (self | 0x20) &- 0x61 < 6 }
+  // `||` would branch, and in an id digits and letters come at random.
+  @inlinable package var isAlphanumeric: Bool { isDigit != isLetter }
+  @inlinable package var isHexDigit: Bool { isDigit != ((self | 0x20) &- 0x61 < 6) }
   @inlinable package var isWhitespace: Bool { self == 0x20 || self &- 0x09 < 5 }
   /// A visible ASCII character or the space.
   @inlinable package var isPrintable: Bool { self &- 0x20 < 0x5F }

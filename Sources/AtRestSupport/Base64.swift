@@ -9,7 +9,7 @@ import Foundation
       pppppppppppppppppppppppppppppppppppppppppppnpnpodefghijklmpppppp\
       p0123456789:;<=>?@ABCDEFGHIppppopJKLMNOPQRSTUVWXYZ[\\]^_`abcppppp
       """
-    return byte < 128 ? table.utf8Start[Int(byte)] &- 48 : 64
+    return table.utf8Start[Int(min(byte, 127))] &- 48
   }
 
   @inlinable package static func isDigit(_ byte: UInt8) -> Bool { value(of: byte) < 64 }
@@ -20,8 +20,9 @@ import Foundation
       var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
       var index = 0
       while index <= text.count &- 4 {
-        let (a, b) = (UInt32(value(of: text[index])), UInt32(value(of: text[index &+ 1])))
-        let (c, d) = (UInt32(value(of: text[index &+ 2])), UInt32(value(of: text[index &+ 3])))
+        let group = text.littleEndian(UInt32.self, at: index)
+        func value(_ shift: UInt32) -> UInt32 { UInt32(Self.value(of: UInt8(truncatingIfNeeded: group &>> shift))) }
+        let (a, b, c, d) = (value(0), value(8), value(16), value(24))
         guard a | b | c | d < 64 else { break }
         room.store(littleEndian: (a << 26 | b << 20 | c << 14 | d << 8).byteSwapped, at: written)
         (written, index) = (written &+ 3, index &+ 4)

@@ -2,6 +2,9 @@ import Foundation
 
 /// Owned, growable bytes. Views of it stay valid until it next grows or is freed.
 @usableFromInline package final class ByteBuffer {
+  /// A large block from `malloc` starts 16 bytes into a page. AMD's Zen 3 copies a file to there five times as slowly.
+  @inlinable static var padding: Int { 48 }
+
   @usableFromInline @exclusivity(unchecked) var storage: UnsafeMutableRawPointer
   @usableFromInline @exclusivity(unchecked) var allocated: Int
   @usableFromInline @exclusivity(unchecked) var used = 0
@@ -16,7 +19,7 @@ import Foundation
     append(bytes)
   }
 
-  @usableFromInline deinit { free(storage) }
+  @usableFromInline deinit { free(storage - Self.padding) }
 
   @inlinable package var count: Int { used }
   @inlinable package var capacity: Int { allocated }
@@ -65,7 +68,7 @@ import Foundation
 
   /// `realloc` moves large blocks by remapping them, so growing does not double the resident size.
   private static func resized(_ block: UnsafeMutableRawPointer?, to size: Int) -> UnsafeMutableRawPointer {
-    guard let resized = realloc(block, size) else { fatalError("out of memory") }
-    return resized
+    guard let resized = realloc(block.map { $0 - padding }, size + padding) else { fatalError("out of memory") }
+    return resized + padding
   }
 }

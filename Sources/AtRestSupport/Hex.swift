@@ -4,19 +4,17 @@
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
     output.append(atMost: text.count / 2) { room in
       var (written, index) = (0, 0)
-      // Eight digits at a time, for as long as there is no separator.
-      while index <= text.count &- 8, let four = fourBytes(ofDigits: text.littleEndian(UInt64.self, at: index)) {
-        room.store(littleEndian: four, at: written)
-        (written, index) = (written &+ 4, index &+ 8)
-      }
       while index < text.count &- 1 {
-        guard text[index].isHexDigit, text[index &+ 1].isHexDigit else {
+        // Eight digits at a time, where no separator is among them.
+        if let four = fourBytes(ofDigits: text.littleEndian(UInt64.self, at: index)) {
+          room.store(littleEndian: four, at: written)
+          (written, index) = (written &+ 4, index &+ 8)
+        } else if text[index].isHexDigit, text[index &+ 1].isHexDigit {
+          room[written] = text[index].hexValue &<< 4 | text[index &+ 1].hexValue
+          (written, index) = (written &+ 1, index &+ 2)
+        } else {
           index &+= 1
-          continue
         }
-        room[written] = text[index].hexValue &<< 4 | text[index &+ 1].hexValue
-        written &+= 1
-        index &+= 2
       }
       return written
     }

@@ -72,18 +72,23 @@ package final class WorkerPool: @unchecked Sendable {
     return results.compactMap { $0 }
   }
 
-  /// The same for items that are too small to be handed out singly, each of which may give several results.
+  /// The same, where each index gives several results.
+  package func flatMap<Value: Sendable>(_ count: Int, _ transform: @Sendable (Int) -> [Value]) -> [Value] {
+    var lists = map(count, transform)
+    var values: [Value] = []
+    values.reserveCapacity(lists.reduce(0) { $0 + $1.count })
+    // Each list is freed as it is copied, so that the results are not held twice.
+    lists.reverse()
+    while let list = lists.popLast() { values += list }
+    return values
+  }
+
+  /// The same, for items that are too small to be handed out singly.
   package func flatMap<Item: Sendable, Value: Sendable>(
     batchesOf items: [Item], _ transform: @Sendable (ArraySlice<Item>) -> [Value]
   ) -> [Value] {
     let size = Self.batchSize
-    var batches = map((items.count + size - 1) / size) { transform(items.dropFirst($0 * size).prefix(size)) }
-    var values: [Value] = []
-    values.reserveCapacity(batches.reduce(0) { $0 + $1.count })
-    // Each batch is freed as it is copied, so that the results are not held twice.
-    batches.reverse()
-    while let batch = batches.popLast() { values += batch }
-    return values
+    return flatMap((items.count + size - 1) / size) { transform(items.dropFirst($0 * size).prefix(size)) }
   }
 
   private func submit(count: Int, takingPart: Bool, _ body: (Int) -> Void) {

@@ -49,6 +49,7 @@ static inline __attribute__((always_inline)) size_t load_ends(vector *loaded, co
     return 8;
   }
   uint64_t word = 0;
+#pragma clang loop vectorize(disable) unroll(disable)
   for (size_t index = 0; index < *count; index++) word |= (uint64_t)bytes[index] << 8 * index;
   *loaded = (vector)(words){word};
   // The second piece is then zeros, which are in no class.
@@ -74,7 +75,7 @@ static inline uint64_t ends_of_runs(uint64_t mask, int length) {
 
 // The same, with the runs that start in the block before.
 static inline uint64_t ends_of_runs_after(uint64_t before, uint64_t mask, int length) {
-  return ends_of_runs(mask, length) | ends_of_runs(mask << 32 | before >> 32, length) >> 32;
+  return ends_of_runs(mask, length) | (before ? ends_of_runs(mask << 32 | before >> 32, length) >> 32 : 0);
 }
 
 static inline int is_hex(uint8_t byte) { return (uint8_t)(byte - '0') < 10 || (uint8_t)((byte | 0x20) - 'a') < 6; }
@@ -95,7 +96,24 @@ static inline long sign_at(const uint8_t *marker, size_t count) {
   }
 }
 
-WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count) {
+#define IS_MARKER(bytes) \
+  (WITHIN(bytes, '%', '&') | ((bytes) == '\\') | ((bytes) == '\n') | ((bytes) == '{') | ((bytes) == '='))
+
+// A quicker test that most prose passes. It takes at least 64 bytes, in blocks that overlap by the longest run.
+static inline __attribute__((always_inline)) int is_plain(const uint8_t *start, size_t count) {
+  for (size_t offset = 0;; offset += WIDTH - (atrest_shortest_spaced_hex - 1)) {
+    const int is_last = offset + WIDTH >= count;
+    const vector bytes = LOAD(vector, start + (is_last ? count - WIDTH : offset));
+    const uint64_t may_be_spaced_hex = ~MASK(WITHIN(bytes | 0x20, 'g', 'z'));
+    if (MASK(IS_MARKER(bytes)) | ends_of_runs(MASK(IS_BASE64(bytes)), atrest_shortest_base64) |
+        ends_of_runs(may_be_spaced_hex, atrest_shortest_spaced_hex)) {
+      return 0;
+    }
+    if (is_last) return 1;
+  }
+}
+
+static inline __attribute__((always_inline)) atrest_text_survey survey_blocks(const uint8_t *start, size_t count) {
   atrest_text_survey survey = {0};
   uint64_t last_base64 = 0, last_ends = 0, last_hex = 0, last_spaced = 0, hex_runs = 0, spaced_runs = 0, groups = 0;
   for (size_t offset = 0; offset < count; offset += WIDTH) {
@@ -105,8 +123,7 @@ WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count)
     const uint64_t base64 = joined(MASK(IS_BASE64(bytes)), piece, length);
     const uint64_t hex = joined(MASK(IS_HEX(bytes)), piece, length);
     const uint64_t gaps = joined(MASK((bytes == ' ') | (bytes == ':') | (bytes == '-')), piece, length);
-    uint64_t markers =
-        MASK(WITHIN(bytes, '%', '&') | (bytes == '\\') | (bytes == '\n') | (bytes == '{') | (bytes == '='));
+    uint64_t markers = MASK(IS_MARKER(bytes));
     survey.signs |= MASK(WITHIN(bytes, 'A', 'Z')) ? atrest_capital : 0;
     survey.signs |= MASK((bytes == ' ') | (bytes == ';')) ? atrest_space_or_semicolon : 0;
 
@@ -133,6 +150,12 @@ WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count)
   survey.signs |= (hex_runs ? atrest_hex_run : 0) | (spaced_runs && groups ? atrest_spaced_hex : 0);
   if (hex_runs && count <= WIDTH && last_hex == UINT64_MAX >> (WIDTH - count)) survey.signs |= atrest_all_hex;
   return survey;
+}
+
+WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count) {
+  // The compiler makes a version without the seams between blocks for this call.
+  if (count <= WIDTH) return survey_blocks(start, count);
+  return is_plain(start, count) ? (atrest_text_survey){0} : survey_blocks(start, count);
 }
 
 WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {

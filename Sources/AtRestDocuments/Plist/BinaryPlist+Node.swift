@@ -20,7 +20,7 @@ extension BinaryPlist {
     package let kind: Kind
     private let marker: UInt8
 
-    init(in plist: BinaryPlist, index: Int, encoded: Bytes) {
+    @inline(__always) init(in plist: BinaryPlist, index: Int, encoded: Bytes) {
       (self.plist, self.index, marker) = (plist, index, encoded[0])
       var (kind, start, length, unit) = (Kind.invalid, 1, Int(marker & 0x0F), 1)
       switch marker {

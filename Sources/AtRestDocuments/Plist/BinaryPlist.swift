@@ -45,6 +45,7 @@ package struct BinaryPlist {
 extension Bytes {
   /// A big-endian integer of up to eight bytes. One too large for `Int` comes out negative.
   @inline(__always) func unsigned(at offset: Int, width: Int) -> Int {
+    if width == 2 { return Int(self[offset]) &<< 8 | Int(self[offset &+ 1]) }
     var value = Int(self[offset])
     var index = 1
     while index < width {

@@ -61,9 +61,8 @@ extension Report {
 
   /// Worst first. Each finding is in exactly one.
   public var issues: [Issue] {
-    let order = findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) }
     let keys = findings.map(\.issueKey)
-    let groups = order.grouped { [findings[$0].input, findings[$0].containerRoot] + keys[$0] }
+    let groups = findingOrder.grouped { [findings[$0].input, findings[$0].containerRoot] + keys[$0] }
     let ids = Self.ids(for: groups.map { keys[$0[0]] })
     let sorted = ids.sorted()
     let shared = zip(sorted, sorted.dropFirst()).map { zip($0.utf8, $1.utf8).prefix(while: ==).count }

@@ -22,6 +22,7 @@ extension Report {
   /// Marks the accepted findings, which then fail no run, and warns of entries that have expired or match nothing.
   /// `today` is written as `YYYY-MM-DD`.
   public mutating func apply(_ acceptances: [Acceptance], today: String) {
+    guard !acceptances.isEmpty else { return }
     var indexes: [String: [Int]] = [:]
     for (index, finding) in findings.enumerated() {
       for name in Set([finding.fingerprint] + finding.formerFingerprints) { indexes[name, default: []].append(index) }

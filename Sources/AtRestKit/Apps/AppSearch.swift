@@ -71,9 +71,8 @@ final class AppSearch: Sendable {
 
   private func search(_ listed: SearchedContainer) -> SearchedContainer {
     var searched = listed
-    searched.results =
-      search(listed.stores, items: listed.items, of: listed.target) + searchOtherPaths(of: listed)
-      + searchAnnotations(of: listed)
+    searched.results = search(listed.stores, items: listed.items, of: listed.target)
+    searched.results += searchOtherPaths(of: listed) + searchAnnotations(of: listed)
     if listed.container.isEvidence { searched.results = searched.results.compactMap(asEvidence) }
     return searched
   }
@@ -91,26 +90,24 @@ final class AppSearch: Sendable {
     -> [StoreResult]
   {
     progress.advance { $0.bytesListed = stores.reduce($0.bytesListed) { $0 &+ $1.size } }
-    let contents = workers.map(stores.count) { index -> [StoreResult] in
+    var contents = workers.flatMap(stores.count) { index -> [StoreResult] in
       if audit.cancellation.isCancelled { return [] }
       let store = stores[index]
-      var results = scanners.withObject {
-        [
-          $0.scan(store, keys: keys[store.path] ?? StoreKeys()),
-          $0.scan(nameOf: store.path, below: target.container.root),
-        ]
+      var (content, name) = scanners.withObject {
+        ($0.scan(store, keys: keys[store.path] ?? StoreKeys()), $0.scan(nameOf: store.path, below: target.container.root))
       }
       if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {
-        keyboardWords.search(store, addingTo: &results[0])
+        keyboardWords.search(store, addingTo: &content)
       }
       progress.advance { progress in
         progress.filesDone += 1 + store.sidecars.count
         progress.bytesDone &+= store.size
       }
-      return results.filter { !$0.isEmpty || $0.summary.unreadPictures > 0 }
+      return (content.isEmpty && content.summary.unreadPictures == 0 ? [] : [content]) + (name.isEmpty ? [] : [name])
     }
     let path = target.container.keychain?.path ?? ""
-    return contents.joined() + scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }
+    contents += scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }
+    return contents
   }
 
   /// The names of folders and links, and of the folders that lead to the container itself.

@@ -74,16 +74,19 @@ struct CredentialRoles {
 
   func applied(to searched: SearchedContainer) -> SearchedContainer {
     var searched = searched
-    searched.results = searched.results.map(applied)
-    if let earlier = searched.earlier { searched.earlier?.results = earlier.results.map(applied) }
+    apply(to: &searched.results)
+    if var earlier = searched.earlier {
+      apply(to: &earlier.results)
+      searched.earlier = earlier
+    }
     return searched
   }
 
-  private func applied(to result: StoreResult) -> StoreResult {
-    guard result.hits.sightings.contains(where: { $0.detector?.kind != nil }) else { return result }
-    var result = result
-    result.hits.sightings = result.hits.sightings.compactMap { applied(to: $0, at: result.path) }
-    return result
+  private func apply(to results: inout [StoreResult]) {
+    for index in results.indices where results[index].hits.sightings.contains(where: { $0.detector?.kind != nil }) {
+      let path = results[index].path
+      results[index].hits.sightings = results[index].hits.sightings.compactMap { applied(to: $0, at: path) }
+    }
   }
 
   private func applied(to sighting: Sighting, at path: String) -> Sighting? {

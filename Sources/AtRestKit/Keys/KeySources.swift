@@ -23,12 +23,21 @@ final class KeySources {
     case opened
   }
 
+  private struct Job {
+    let origin: CandidateGatherer.Origin
+    let store: Store
+    var keys = StoreKeys()
+  }
+
   /// Real apps keep their keys in small files, and reading all their data again would double the audit.
   private static let bytesForLikelyValues = 32 << 20
   private static let bytesForDoubtfulValues = 2 << 20
   /// Each of them may take a slow derivation.
   private static let mostLikeliest = 48
   private static let mostIVs = 1 << 17
+  /// The candidates of the stores that are read side by side wait in memory.
+  private static let bytesAtOnce = 4 << 20
+  private static let fewestStoresAtOnce = 2
 
   let holders: [Holder]
   let bundle: AuditTarget?
@@ -40,7 +49,9 @@ final class KeySources {
 
   private let audit: Audit
   private let context: ReadContext
-  private let gatherer = StoredCandidates()
+  private let workers: WorkerPool?
+  private let gatherers: ObjectPool<(gatherer: CandidateGatherer, walker: StoreWalker)>
+  private var gathered = StoredCandidates()
   private var unread: ArraySlice<(holder: Int, store: Store)>
   private var bytesRead = 0
   private var bytesOpened = 0
@@ -48,12 +59,17 @@ final class KeySources {
   private var openedEarlier: Set<[UInt8]> = []
   private var hasReadKeychain = false
 
-  init(holders: [Holder], bundle: AuditTarget?, audit: Audit) {
+  init(holders: [Holder], bundle: AuditTarget?, audit: Audit, workers: WorkerPool? = nil) {
     self.holders = holders
     self.bundle = bundle
     self.audit = audit
     // Problems were listed on the first visit, and OCR is too slow to repeat.
     context = audit.readContext(registry: .withoutPrograms)
+    self.workers = workers
+    gatherers = ObjectPool { [context] in
+      let gatherer = CandidateGatherer()
+      return (gatherer, StoreWalker(context: context, visitor: gatherer))
+    }
     let stores = holders.enumerated().flatMap { index, holder in
       holder.target.container.kind == .bundle || holder.target.isOutsideApp
         ? [] : holder.stores.map { (holder: index, store: $0) }
@@ -77,16 +93,16 @@ final class KeySources {
   }
 
   /// Whether something that could have been a key is in no list.
-  var isCutShort: Bool { !unread.isEmpty || gatherer.isTruncated || loadedConstants?.isCutShort == true }
+  var isCutShort: Bool { !unread.isEmpty || gathered.isTruncated || loadedConstants?.isCutShort == true }
 
   /// Reads as much of the app as these locks are worth. Returns whether that gave new candidates.
   func gather(for locks: [Lock]) -> Bool {
     let firm = locks.filter { !$0.isDoubtful }
     let bytes = firm.isEmpty ? Self.bytesForDoubtfulValues : Self.bytesForLikelyValues
     let limit = firm.contains { $0.place == nil } ? .max : bytes * audit.limits.keyEffort
-    let before = gatherer.count
-    let walker = StoreWalker(context: context, visitor: gatherer)
-    if !hasReadKeychain { readKeychain(with: walker) }
+    let before = gathered.count
+    if !hasReadKeychain { readKeychain() }
+    var wanted: [Job] = []
     var tooLarge: [(holder: Int, store: Store)] = []
     for (holder, store) in unread {
       guard store.size <= limit - bytesRead else {
@@ -95,30 +111,29 @@ final class KeySources {
       }
       // Opening a file costs about as much as reading a few thousand bytes.
       bytesRead += min(max(store.size, 2048), limit - bytesRead)
-      gatherer.origin = (holder, store.path)
-      _ = walker.walk(store)
-      if !walker.summary.locks.isEmpty { surveyed.append((holder, store, walker.summary)) }
+      wanted.append(Job(origin: .init(holder: holder, path: store.path), store: store))
     }
     unread = tooLarge[...]
-    guard gatherer.count > before else { return false }
-    stored = gatherer.ranked
+    surveyed += read(wanted)
+    guard gathered.count > before else { return false }
+    stored = gathered.ranked
     return true
   }
 
   /// Reads what keys have opened, since one key may guard another. Returns whether it has anything like a key.
   func gather(opened stores: [KeyedStore]) -> Bool {
-    let walker = StoreWalker(context: context, visitor: gatherer)
-    let before = gatherer.count
+    let before = gathered.count
+    var wanted: [Job] = []
     for keyed in stores where !holders[keyed.holder].target.isOutsideApp {
       guard bytesOpened + keyed.store.size <= Self.bytesForLikelyValues * audit.limits.keyEffort else { continue }
       bytesOpened += keyed.store.size
-      gatherer.origin = (keyed.holder, keyed.store.path)
-      gatherer.opened = StoredCandidates.Opened(storeKey: keyed.numberOfStoreKey)
-      _ = walker.walk(keyed.store, keys: keyed.keys)
+      let origin = CandidateGatherer.Origin(
+        holder: keyed.holder, path: keyed.store.path, isOpened: true, storeKey: keyed.numberOfStoreKey)
+      wanted.append(Job(origin: origin, store: keyed.store, keys: keyed.keys))
     }
-    gatherer.opened = nil
-    guard gatherer.count > before else { return false }
-    stored = gatherer.ranked
+    _ = read(wanted)
+    guard gathered.count > before else { return false }
+    stored = gathered.ranked
     openedEarlier.formUnion(justOpened.map(\.bytes))
     let fresh = stored.filter {
       !$0.enclosingKeys.isEmpty && $0.rank <= .hasKeyLength && !openedEarlier.contains($0.candidate.bytes)
@@ -170,13 +185,43 @@ final class KeySources {
     return ivs
   }
 
-  private func readKeychain(with walker: StoreWalker) {
+  /// Returns the stores that have something shut in them.
+  private func read(_ jobs: [Job]) -> [(holder: Int, store: Store, summary: StoreSummary)] {
+    var locked: [(holder: Int, store: Store, summary: StoreSummary)] = []
+    var rest = jobs[...]
+    while !rest.isEmpty {
+      var batch: [Job] = []
+      var size = 0
+      while batch.count < Self.fewestStoresAtOnce || size < Self.bytesAtOnce, let job = rest.popFirst() {
+        batch.append(job)
+        size += min(job.store.size, Self.bytesAtOnce)
+      }
+      let read = { @Sendable [batch, gatherers, start = gathered.sequel] (index: Int) in
+        gatherers.withObject { gatherer, walker in
+          let job = batch[index]
+          let found = gatherer.gather(from: job.origin, into: start) { _ = walker.walk(job.store, keys: job.keys) }
+          return (found: found, summary: walker.summary)
+        }
+      }
+      for (job, result) in zip(batch, workers?.map(batch.count, read) ?? batch.indices.map(read)) {
+        gathered.add(result.found)
+        if !result.summary.locks.isEmpty { locked.append((job.origin.holder, job.store, result.summary)) }
+      }
+    }
+    return locked
+  }
+
+  private func readKeychain() {
     hasReadKeychain = true
     for (index, holder) in holders.enumerated() {
-      gatherer.origin = (index, nil)
-      for field in holder.items.flatMap(\.fields) where field.name == "data" {
-        _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
+      let found = gatherers.withObject { gatherer, walker in
+        gatherer.gather(from: .init(holder: index, path: nil), into: gathered.sequel) {
+          for field in holder.items.flatMap(\.fields) where field.name == "data" {
+            _ = field.value.withBytes { walker.walk(Value($0, .bytes)) }
+          }
+        }
       }
+      gathered.add(found)
     }
   }
 

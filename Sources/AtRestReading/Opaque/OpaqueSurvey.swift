@@ -123,6 +123,7 @@ package struct OpaqueSurvey: Sendable {
 extension Cursor {
   /// What a server sends is full of random tokens, and text that was carved out of other bytes may be a part of anything.
   fileprivate var isAtAppsOwnValue: Bool {
-    cookie == nil && !trail.contains { $0.role == .url || ($0.role == .position && Bytes($0.format).equals("binary")) }
+    cookie == nil && !marks.isCarved
+      && !trail.contains { $0.role == .url || ($0.role == .position && Bytes($0.format).equals("binary")) }
   }
 }

@@ -67,7 +67,7 @@ package struct Sieve {
     guard text[0] != "{" else { return false }
     if wantsShapes, sink.sievingVisitor?.wants(shapeOf: text) != false { return false }
     guard text.count >= ValueDecoder.shortestDecodable else { return true }
-    if sink.formats.knowsBySignature(text) { return false }
+    if sink.formats.hasReaders(forFirstByte: text[0]) && sink.formats.knowsBySignature(text) { return false }
     let survey = TextSurvey(text)
     guard !survey.hasStructure else { return false }
     guard survey.hasRuns else { return true }
@@ -79,9 +79,9 @@ package struct Sieve {
     return isBarren
   }
 
-  private static func isBarren(_ run: EncodedRun, isNamedID: Bool, _ sink: ValueSink) -> Bool {
+  @inline(__always) private static func isBarren(_ run: EncodedRun, isNamedID: Bool, _ sink: ValueSink) -> Bool {
     guard run.sign == .none, run.armor == .none, let noise = run.noise(with: sink) else { return false }
-    return run.standing == .none || !Opaque.mayNote(size: noise.count, isNamedID: isNamedID)
+    return !Opaque.mayNote(size: noise.count, isNamedID: isNamedID) || run.standing == .none
   }
 }
 

@@ -48,7 +48,7 @@ package final class ReaderTable: Sendable {
     first(of: guesses, knowing: probe, store: nil).map { readers[$0] }
   }
 
-  @inline(__always) func knowsBySignature(_ text: Bytes) -> Bool {
+  @inline(never) func knowsBySignature(_ text: Bytes) -> Bool {
     first(of: byFirstByte[Int(text[0])], knowing: Probe(bytes: text, isComplete: true), store: nil) != nil
   }
 

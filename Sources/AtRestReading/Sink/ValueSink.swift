@@ -21,6 +21,8 @@ package final class ValueSink {
     case deleted
     /// Their decoding may be a coincidence, so damage in them is no gap.
     case guess
+    /// Their record may be a coincidence in other data, so random bytes in it are not said to look encrypted.
+    case carved
     /// They lie one format further down. Past the limit on layers they are a gap, and are not read.
     case layer
   }
@@ -120,6 +122,8 @@ package final class ValueSink {
       cursor.marks.isDeleted = true
     case .guess:
       cursor.marks.isGuess = true
+    case .carved:
+      cursor.marks.isCarved = true
     case .layer:
       guard outer.layers < budget.limits.layers else { return reportTooManyLayers() }
       cursor.marks.layers += 1

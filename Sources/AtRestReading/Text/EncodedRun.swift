@@ -6,27 +6,43 @@ struct EncodedRun {
     case base64, jwt, hex
   }
 
+  enum Standing {
+    case known(OpaqueSurvey.Standing)
+    /// By where the run is in a text. It is seldom asked for, and slow to work out.
+    case byPlace(in: Bytes)
+  }
+
   /// Runs up to this long are first decoded on trial. Longer ones are seldom noise.
   private static let longestTrial = 128
 
   private(set) var digits: Bytes
   var spelling = Spelling.base64
-  var standing: OpaqueSurvey.Standing
+  private var givenStanding: Standing
   var sign = VerifierSign.none
   var armor = KeyArmor.Body.none
   /// What the text assigns it to.
   var name = Bytes.empty
 
-  init(_ digits: Bytes, standing: OpaqueSurvey.Standing) {
+  init(_ digits: Bytes, standing: Standing) {
     self.digits = digits
-    self.standing = standing
+    givenStanding = standing
   }
 
-  /// A part is no value of its own.
+  var standing: OpaqueSurvey.Standing {
+    switch givenStanding {
+    case .known(let standing): standing
+    case .byPlace(let text):
+      text.offset(of: digits).map { EncodedRuns.standing(ofRun: $0..<$0 + digits.count, in: text) } ?? .none
+    }
+  }
+
+  /// Says that it is no value of its own.
+  mutating func lower() { givenStanding = .known(.none) }
+
   func part(_ range: Range<Int>) -> EncodedRun {
     var part = self
     part.digits = digits.slice(range.lowerBound, range.upperBound)
-    if range.count < digits.count { part.standing = .none }
+    if range.count < digits.count { part.lower() }
     return part
   }
 
@@ -45,7 +61,7 @@ struct EncodedRun {
     let step = Step.encoding(spelling == .hex ? "hex" : spelling == .jwt ? "JWT" : "base64", note: name)
     try armor.minding(with: sink) {
       if let noise = noise(with: sink), !Opaque(sink: sink).mayOpen(noise) {
-        guard standing != .none else { return }
+        guard OpaqueSurvey.isLongEnough(noise.count), case let standing = standing, standing != .none else { return }
         return try sink.at(step) { Opaque(sink: sink).note(noise, size: noise.count, standing: standing) }
       }
       try sink.at(step) {

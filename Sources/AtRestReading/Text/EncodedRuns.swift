@@ -16,14 +16,16 @@ enum EncodedRuns {
   private static let longestPrefix = 256
 
   @inline(__always) static func forEach(in text: Bytes, _ survey: TextSurvey, _ take: Taker) rethrows {
-    if survey.isAllHex { return try forEach(ofHex: EncodedRun(text, standing: .whole), take) }
+    if survey.isAllHex { return try forEach(ofHex: EncodedRun(text, standing: .known(.whole)), take) }
     var position = 0
     while let range = survey.base64Run(in: text, from: position) {
       let start = range.lowerBound
       let end = range.upperBound
-      var run = EncodedRun(text.slice(start, end), standing: .none)
-      let isJWT = run.digits.starts(with: "eyJ") && (text[start &- 1] == "." || text[end] == ".")
-      if isJWT { run.spelling = .jwt } else { run.standing = standing(ofRun: range, in: text) }
+      var run = EncodedRun(text.slice(start, end), standing: .byPlace(in: text))
+      if run.digits.starts(with: "eyJ") && (text[start &- 1] == "." || text[end] == ".") {
+        run.spelling = .jwt
+        run.lower()
+      }
       if text[start &- 1] == "=" { run.name = text.nameAssigned(before: start) ?? .empty }
       run.sign = VerifierSign(ofRun: range, in: text)
       run.armor = KeyArmor.Body(at: start, in: text)
@@ -53,8 +55,8 @@ enum EncodedRuns {
     let count = run.digits.count
     run.spelling = .hex
     // The survey misses a digest that happens to decode to something.
-    if run.standing != .none && (count == 40 || count == 64 || count == 128) { run.sign = max(run.sign, .digest) }
-    if count % 2 == 1 { run.standing = .none }
+    if (count == 40 || count == 64 || count == 128) && run.standing != .none { run.sign = max(run.sign, .digest) }
+    if count % 2 == 1 { run.lower() }
     try take(run)
     // One digit is a neighbour's, and it may be the first.
     if count % 2 == 1 { try take(run.part(1..<count)) }
@@ -77,7 +79,7 @@ enum EncodedRuns {
       if groups > 1 && end - start >= shortestSpacedHex {
         // As `NSData` prints itself. Other groups are ids and addresses.
         let isData = text[start - 1] == "<" && text[end] == ">"
-        var run = EncodedRun(text.slice(start, end), standing: isData ? .doubtful : .none)
+        var run = EncodedRun(text.slice(start, end), standing: .known(isData ? .doubtful : .none))
         run.spelling = .hex
         try take(run)
       }
@@ -103,6 +105,7 @@ enum EncodedRuns {
   private static func startAfterPrefix(in run: Bytes, _ survey: TextSurvey) -> Int? {
     guard run.count >= 20, !startsKnownFormat(run) else { return nil }
     var start = 1
+    // Each of those formats has a capital among its first characters, which paths and words seldom have.
     while survey.hasCapital && start < min(longestPrefix, run.count - shortestBase64) {
       if startsKnownFormat(run.from(start)) { return start }
       start &+= 1
@@ -121,8 +124,6 @@ enum EncodedRuns {
   @inline(__always) private static func startsKnownFormat(_ run: Bytes) -> Bool {
     // One load and a few comparisons that almost never hold, where a switch on the first byte would be mispredicted.
     let start = run.bigEndian(UInt32.self, at: 0)
-    // Each has a capital among its first three characters, which paths and words seldom have.
-    guard start & 0x2020_2000 != 0x2020_2000 else { return false }
     func isStart(of text: StaticString) -> Bool {
       start == Bytes(text).bigEndian(UInt32.self, at: 0) && run.starts(with: text)
     }

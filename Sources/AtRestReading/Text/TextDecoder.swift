@@ -60,7 +60,7 @@ struct TextDecoder {
   private func readWrappedRun(_ range: Range<Int>, in text: Bytes) throws {
     try sink.memory.withBuffer { joined in
       for byte in text.slice(range.lowerBound, range.upperBound) where !byte.isWhitespace { joined.append(byte) }
-      let run = EncodedRun(joined.bytes, standing: EncodedRuns.standing(ofRun: range, in: text))
+      let run = EncodedRun(joined.bytes, standing: .known(EncodedRuns.standing(ofRun: range, in: text)))
       try EncodedRuns.forEach(inBase64: run, TextSurvey(joined.bytes)) { try $0.read(with: sink) }
     }
   }

@@ -6,6 +6,8 @@ package final class Cursor {
     var layers = 0
     var isDeleted = false
     var isGuess = false
+    /// Whether the value is a field of a record that was pieced together and fits nothing known.
+    var isCarved = false
     /// Whether the value comes from the base64 of a private key in PEM.
     var isInKeyArmor = false
     /// Whether the value is decoded from a dictionary's key or a file's name.

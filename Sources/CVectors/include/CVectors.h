@@ -22,6 +22,7 @@ enum {
   atrest_newline = 1 << 4,
   atrest_json_object = 1 << 5,
   atrest_equals_sign = 1 << 6,
+  // These two may be left out where there is no run.
   atrest_capital = 1 << 7,
   atrest_space_or_semicolon = 1 << 8,
   atrest_backslash = 1 << 9,

@@ -17,7 +17,7 @@ struct PageGeometry {
   }
 
   /// How much of a payload stays on its b-tree page.
-  func localSize(ofPayload size: Int, hasRowID: Bool) -> Int {
+  @inline(__always) func localSize(ofPayload size: Int, hasRowID: Bool) -> Int {
     let largest = largestLocalPayload(hasRowID: hasRowID)
     if size <= largest { return size }
     let smallest = (usableSize - 12) * 32 / 255 - 23

@@ -7,6 +7,7 @@ struct CellCarver {
   private static let overwritten = 4
   /// A payload size, a row id and a header size take at most this many bytes in all but huge rows.
   private static let longestPrefix = 14
+  private static let longestSizes = 7
   private static let mostUnknownColumns = 256
 
   /// Whether to end a cell where another starts inside it, which was written over it. That is safe only for a table
@@ -14,7 +15,8 @@ struct CellCarver {
   var endsCellsAtLaterOnes = false
 
   private let bytes: Bytes
-  private let owner: SQLiteTable?
+  /// Of the table, copied out so that no attempt touches its reference count. Nil if its columns are not known.
+  private let owner: (hasRowIDs: Bool, rowIDColumn: Int?)?
   private let fieldCounts: ClosedRange<Int>
   private let geometry: PageGeometry
   private let mostColumns: Int
@@ -26,7 +28,7 @@ struct CellCarver {
   init(_ page: Bytes, range: Range<Int>, owner: PageOwner?, geometry: PageGeometry) {
     bytes = page.upTo(range.upperBound)
     position = range.lowerBound
-    self.owner = owner?.table.columns.isEmpty == false ? owner?.table : nil
+    self.owner = owner.flatMap { $0.table.columns.isEmpty ? nil : ($0.table.hasRowIDs, $0.table.rowIDColumn) }
     fieldCounts = owner?.fieldCounts ?? 0...0
     self.geometry = geometry
     mostColumns = max(Self.mostUnknownColumns, fieldCounts.upperBound)
@@ -43,7 +45,7 @@ struct CellCarver {
         try sink.budget.spend(visited: work)
         work = 0
       }
-      guard let found = intactCell(at: start) ?? freedCell(at: start) else {
+      guard let found = intactCell(at: start) ?? (endOfFreeBlock(at: start) == nil ? nil : freedCell(at: start)) else {
         position = start + 1
         continue
       }
@@ -74,7 +76,21 @@ struct CellCarver {
 
   // MARK: Cells that kept their start
 
-  private mutating func intactCell(at start: Int) -> Cell? {
+  /// Turns away most text without a branch to mispredict: the header and its first three fields outgrow the payload.
+  /// It holds where every number takes one byte, with a row id and without.
+  @inline(__always) private func isTooSmallForItsFields(at start: Int) -> Bool {
+    let word = bytes.littleEndian(UInt64.self, at: start)
+    func byte(_ index: Int) -> Int { Int(truncatingIfNeeded: word &>> UInt64(8 &* index)) & 0xFF }
+    // A field of type n takes at least n / 2 - 7 bytes.
+    func leastPayload(headerAt header: Int) -> Int {
+      let fields = (byte(header &+ 1) &+ byte(header &+ 2) &+ byte(header &+ 3)) / 2 &- 21
+      return byte(header) &+ (byte(header) >= 4 ? max(0, fields) : 0)
+    }
+    return word & 0x8080_8080_8080 == 0 && min(leastPayload(headerAt: 1), leastPayload(headerAt: 2)) > byte(0)
+  }
+
+  @inline(__always) private mutating func intactCell(at start: Int) -> Cell? {
+    guard !isTooSmallForItsFields(at: start) else { return nil }
     let likely = owner?.hasRowIDs ?? true
     return intactCell(at: start, hasRowID: likely) ?? intactCell(at: start, hasRowID: !likely)
   }
@@ -98,7 +114,7 @@ struct CellCarver {
   // MARK: Cells that became free blocks
 
   /// Where the free block that seems to start here ends. A block that was merged into another keeps its old header.
-  private func endOfFreeBlock(at start: Int) -> Int? {
+  @inline(__always) private func endOfFreeBlock(at start: Int) -> Int? {
     let (next, end) = (bytes.uint16(at: start), start + bytes.uint16(at: start + 2))
     let isLinked = next == 0 || (next >= end && next < geometry.usableSize)
     return isLinked && end > start + Self.overwritten && end <= bytes.count ? end : nil
@@ -110,9 +126,9 @@ struct CellCarver {
     for inside in start + 1..<start + Self.overwritten where intactCell(at: inside) != nil { return nil }
     guard owner != nil else { return rebuild(start..<end, fields: nil, mustFill: true) }
     // A cell that fills the block is better evidence than one that only seems to end where another starts.
-    for mustFill in [true, false] {
+    for pass in 0..<2 {
       for fields in fieldCounts.reversed() {
-        if let cell = rebuild(start..<end, fields: fields, mustFill: mustFill) { return cell }
+        if let cell = rebuild(start..<end, fields: fields, mustFill: pass == 0) { return cell }
       }
     }
     for fields in fieldCounts.reversed() {
@@ -128,7 +144,8 @@ struct CellCarver {
     {
       return cell
     }
-    for prefix in Self.overwritten...Self.longestPrefix {
+    // Without a row id, only two sizes come before the types.
+    for prefix in Self.overwritten...(owner?.hasRowIDs == false ? Self.longestSizes : Self.longestPrefix) {
       if let cell = rebuild(block, fields: fields, typesAt: prefix, lostField: nil, mustFill: mustFill) { return cell }
     }
     return nil
@@ -138,7 +155,7 @@ struct CellCarver {
   private mutating func rebuildWithFirstFieldAsRemainder(_ block: Range<Int>, fields: Int) -> Cell? {
     guard owner?.rowIDColumn != 0, block.count < 0x84 else { return nil }
     // The type of a longer field takes two bytes, of which the second survives.
-    for prefix in [Self.overwritten + 1, Self.overwritten] {
+    for prefix in (Self.overwritten...Self.overwritten + 1).reversed() {
       var (offset, total) = (block.lowerBound + prefix, 0)
       for _ in 1..<fields {
         total += SerialType(code: bytes.sqliteVarint(at: &offset)).size ?? block.count

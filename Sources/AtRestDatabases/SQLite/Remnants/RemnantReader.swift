@@ -13,6 +13,7 @@ final class RemnantReader {
   private struct Setting: Hashable {
     let table: ObjectIdentifier?
     let isDeleted: Bool
+    let isCarved: Bool
     /// Of a cell its row id and size, and of free space its offset and whether it is a free block.
     let first: Int64?
     let second: Int
@@ -24,9 +25,11 @@ final class RemnantReader {
     let bytes: Bytes
     let file: Bytes
     var owner: PageOwner?
+    /// Whether no pointer leads to the cells.
+    var isCarved = false
 
     func setting(_ first: Int64?, _ second: Int) -> Setting {
-      Setting(table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, first: first, second: second)
+      Setting(table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, isCarved: isCarved, first: first, second: second)
     }
 
     func value(_ range: Range<Int>, isSearched: Bool) -> Value {
@@ -170,6 +173,8 @@ final class RemnantReader {
   }
 
   private func carve(_ range: Range<Int>, of place: Place, isOwnersBlock: Bool = false) throws {
+    var place = place
+    place.isCarved = true
     let setting = place.setting(Int64(range.lowerBound), isOwnersBlock ? 1 : 0)
     let space = place.value(range, isSearched: true)
     let sieve = sink.sieve(overPage: space)
@@ -241,9 +246,10 @@ final class RemnantReader {
         owner.fieldCounts.contains(record.fields.count) && record[owner.table.rowIDColumn].isNull
           && (cell.rebuiltHeader != nil || owner.table.hasRowIDs == (cell.rowID != nil))
       }
-      let candidates = [place.owner, localStorage?.owner(hasRowIDs: cell.rowID != nil)]
-      guard let owner = candidates.compactMap({ $0 }).first(where: isOwner) else {
-        return try record.handOver(with: sink)
+      func ifOwner(_ owner: PageOwner?) -> PageOwner? { owner.flatMap { isOwner($0) ? $0 : nil } }
+      guard let owner = ifOwner(place.owner) ?? ifOwner(localStorage?.owner(hasRowIDs: cell.rowID != nil)) else {
+        guard place.isCarved else { return try record.handOver(with: sink) }
+        return try sink.within(.carved) { try record.handOver(with: sink) }
       }
       fits = true
       record.assign(to: owner.table)
