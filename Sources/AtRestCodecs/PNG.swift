@@ -44,7 +44,7 @@ package struct PNG: BitmapFile {
       return file.count > 0
     }
     if let failure { throw CodecError(.limit, "it cannot be written as a PNG file (\(failure))") }
-    return withExtendedLifetime(file) { file.bytes.array }
+    return file.array
   }
 
   private func read(_ file: ByteBuffer, as format: UInt32, into samples: UnsafeMutableRawPointer) throws(CodecError) {

@@ -45,13 +45,10 @@ public struct Report: Sendable, Hashable {
 
   package var isOfWatch: Bool { containers.contains { $0.coverage.contains(.watched) } }
 
-  /// The indices of the findings, worst first. Findings are too large to be moved about in sorting.
-  var findingOrder: [Int] { findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) } }
-
   /// Puts everything in its fixed order, and counts each seed's findings.
   package mutating func normalise() {
     containers.sort { ($0.input, $0.id, $0.root, $0.kind.rawValue) < ($1.input, $1.id, $1.root, $1.kind.rawValue) }
-    findings = findingOrder.map { findings[$0] }
+    findings.sort(by: Finding.precedes)
     gaps.sort { ($0.input, $0.container, $0.path, $0.detail) < ($1.input, $1.container, $1.path, $1.detail) }
     opaque.sort(by: OpaquePlace.precedes)
     perhapsOpaque.sort(by: OpaquePlace.precedes)

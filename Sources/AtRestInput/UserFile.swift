@@ -14,7 +14,7 @@ package struct UserFile {
       guard buffer.count <= limit else { throw AuditError("\(stream.name): larger than \(limit >> 20) MiB") }
     }
     name = stream.name
-    bytes = withExtendedLifetime(buffer) { buffer.bytes.array }
+    bytes = buffer.array
   }
 
   package func text() throws -> SavedText { try SavedText(bytes, name: name) }

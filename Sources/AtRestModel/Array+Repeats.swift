@@ -1,5 +1,7 @@
 extension Array where Element: Hashable {
   @inlinable package var withoutRepeats: [Element] {
+    // Comparing a few takes less time than hashing them.
+    if count <= 16 { return reduce(into: []) { if !$0.contains($1) { $0.append($1) } } }
     var seen = Set<Element>()
     return filter { seen.insert($0).inserted }
   }

@@ -34,7 +34,11 @@ private final class Builder: ListEncoder, SingleValueEncodingContainer {
   let codingPath: [any CodingKey] = []
   let userInfo: [CodingUserInfoKey: Any] = [:]
 
-  func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> { .init(Members(builder: self)) }
+  func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> {
+    members.reserveCapacity(8)
+    return KeyedEncodingContainer(Members(builder: self))
+  }
+
   func singleValueContainer() -> any SingleValueEncodingContainer { self }
 
   func unkeyedContainer() -> any UnkeyedEncodingContainer {

@@ -71,13 +71,16 @@ struct JSONWriter {
   private func append(_ text: StaticString) { buffer.append(Bytes(text)) }
 
   private func append(quoted text: String) {
-    var quoted = text
-    if text.withBytes({ $0.skip(from: 0) { $0 != "\"" && $0 != "\\" } < $0.count }) {
-      quoted = String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self)
+    append("\"")
+    defer { append("\"") }
+    let isPlain = text.withBytes { bytes in
+      guard bytes.isSafeToPrint, bytes.firstIndex(of: 0x22) == nil, bytes.firstIndex(of: 0x5C) == nil else { return false }
+      buffer.append(bytes)
+      return true
     }
-    append("\"")
+    guard !isPlain else { return }
+    let quoted = String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self)
     buffer.append(quoted.escaping { "\\u" + String($0.value | 0x10000, radix: 16).dropFirst() })
-    append("\"")
   }
 }
 

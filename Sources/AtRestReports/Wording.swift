@@ -14,7 +14,17 @@ extension Unicode.Scalar {
 }
 
 extension Bytes {
-  fileprivate var hasCommandMark: Bool { firstIndex(of: Bytes("::")) != nil || firstIndex(of: Bytes("##")) != nil }
+  /// A quick test that most text passes: it is ASCII, and `escaping` would leave it as it is.
+  var isSafeToPrint: Bool {
+    var previous: UInt8 = 0
+    var faults = 0
+    for byte in self {
+      faults &+= byte.isPrintable ? 0 : 1
+      faults &+= byte == previous && (byte == ":" || byte == "#") ? 1 : 0
+      previous = byte
+    }
+    return faults == 0
+  }
 }
 
 extension String {
@@ -35,10 +45,9 @@ extension String {
   /// GitHub Actions obeys `::` at the start of a line, which any word can become by wrapping. It, Azure Pipelines and
   /// TeamCity obey `##[`, `##vso[` or `##teamcity[` anywhere.
   func escaping(with escape: (Unicode.Scalar) -> String) -> String {
-    let (isPlain, hasPair) = withBytes { text in
-      (text.skip(from: 0, while: { $0.isPrintable }) == text.count, text.hasCommandMark)
-    }
-    guard hasPair || (!isPlain && unicodeScalars.contains(where: \.isUnsafeToPrint)) else { return self }
+    if withBytes(\.isSafeToPrint) { return self }
+    let hasPair = withBytes { $0.has(anyOf: ["::", "##"]) }
+    guard hasPair || unicodeScalars.contains(where: \.isUnsafeToPrint) else { return self }
     let scalars = Array(unicodeScalars)
     func startsCommand(_ index: Int) -> Bool {
       guard index + 1 < scalars.count, scalars[index + 1] == scalars[index] else { return false }

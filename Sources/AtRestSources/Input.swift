@@ -198,7 +198,7 @@ extension InputFile {
     guard case .seekable(let source) = try entry.open() else { throw ReadError(.unreadable, "not a regular file") }
     let head = try entry.head(4096)
     self.init(
-      node: node, entry: entry, source: source, head: withExtendedLifetime(head) { head.bytes.array }, name: name,
+      node: node, entry: entry, source: source, head: head.array, name: name,
       hostPath: hostPath)
   }
 }
@@ -206,6 +206,6 @@ extension InputFile {
 extension Entry {
   func contents() throws -> [UInt8] {
     let buffer = try load()
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 }

@@ -55,7 +55,7 @@ package final class AES {
   package func transformed(_ data: [UInt8]) -> [UInt8] {
     let buffer = data.withBytes(ByteBuffer.init)
     transform(buffer.mutableBytes)
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 
   /// Unwraps a key. Nil if the integrity check fails, which means that `key` is the wrong one.

@@ -16,7 +16,11 @@ import Foundation
 
   /// Appends the decoded bytes, passing over padding, white space and anything else outside the alphabet.
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
-    output.append(atMost: text.count / 4 * 3 + 3) { room in
+    output.append(atMost: text.count / 4 * 3 + 3) { decode(text, into: $0) }
+  }
+
+  /// Returns how many bytes there are. `room` should have three more than that.
+  package static func decode(_ text: Bytes, into room: MutableBytes) -> Int {
       var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
       var index = 0
       while index <= text.count &- 4 {
@@ -38,14 +42,13 @@ import Foundation
           written &+= 1
         }
       }
-      return written
-    }
+    return written
   }
 
   package static func decode(_ text: String) -> [UInt8] {
     let buffer = ByteBuffer()
     text.withBytes { decode($0, into: buffer) }
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 
   package static func encode(_ bytes: [UInt8]) -> String { Data(bytes).base64EncodedString() }

@@ -24,6 +24,8 @@ import Foundation
   @inlinable package var count: Int { used }
   @inlinable package var capacity: Int { allocated }
   @inlinable package var bytes: Bytes { Bytes(start: storage, count: used) }
+  /// An owned copy.
+  package var array: [UInt8] { withExtendedLifetime(self) { bytes.array } }
   @inlinable package var mutableBytes: MutableBytes { MutableBytes(start: storage, count: used) }
 
   @inlinable package func append(_ byte: UInt8) {

@@ -2,7 +2,11 @@
 @usableFromInline package enum Hex {
   /// Appends the decoded bytes, passing over separators and a last digit that has no partner.
   package static func decode(_ text: Bytes, into output: ByteBuffer) {
-    output.append(atMost: text.count / 2) { room in
+    output.append(atMost: text.count / 2) { decode(text, into: $0) }
+  }
+
+  /// Returns how many bytes there are. `room` should have half as many as the text.
+  package static func decode(_ text: Bytes, into room: MutableBytes) -> Int {
       var (written, index) = (0, 0)
       while index < text.count &- 1 {
         // Eight digits at a time, where no separator is among them.
@@ -16,8 +20,13 @@
           index &+= 1
         }
       }
-      return written
-    }
+    return written
+  }
+
+  package static func decode(_ text: String) -> [UInt8] {
+    let buffer = ByteBuffer()
+    text.withBytes { decode($0, into: buffer) }
+    return buffer.array
   }
 
   @inline(__always) private static func fourBytes(ofDigits word: UInt64) -> UInt32? {

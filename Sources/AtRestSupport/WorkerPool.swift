@@ -19,7 +19,8 @@ package final class WorkerPool: @unchecked Sendable {
   }
 
   private static let stackSize = 64 << 20
-  private static let batchSize = 256
+  private static let batchSize = 64
+  private static let batchesAtOnce = 64
 
   /// Guards everything below, and every loop's state.
   private let condition = NSCondition()
@@ -72,23 +73,21 @@ package final class WorkerPool: @unchecked Sendable {
     return results.compactMap { $0 }
   }
 
-  /// The same, where each index gives several results.
-  package func flatMap<Value: Sendable>(_ count: Int, _ transform: @Sendable (Int) -> [Value]) -> [Value] {
-    var lists = map(count, transform)
-    var values: [Value] = []
-    values.reserveCapacity(lists.reduce(0) { $0 + $1.count })
-    // Each list is freed as it is copied, so that the results are not held twice.
-    lists.reverse()
-    while let list = lists.popLast() { values += list }
-    return values
-  }
-
-  /// The same, for items that are too small to be handed out singly.
+  /// The same, for items that are too small to be handed out singly, and that each may give several results.
   package func flatMap<Item: Sendable, Value: Sendable>(
     batchesOf items: [Item], _ transform: @Sendable (ArraySlice<Item>) -> [Value]
   ) -> [Value] {
+    var values: [Value] = []
+    values.reserveCapacity(items.count)
+    // A few batches at a time, so that the results are not all held twice.
     let size = Self.batchSize
-    return flatMap((items.count + size - 1) / size) { transform(items.dropFirst($0 * size).prefix(size)) }
+    for start in stride(from: 0, to: items.count, by: size * Self.batchesAtOnce) {
+      let some = items.dropFirst(start).prefix(size * Self.batchesAtOnce)
+      for batch in map((some.count + size - 1) / size, { transform(some.dropFirst($0 * size).prefix(size)) }) {
+        values += batch
+      }
+    }
+    return values
   }
 
   private func submit(count: Int, takingPart: Bool, _ body: (Int) -> Void) {

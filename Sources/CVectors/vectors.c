@@ -24,6 +24,15 @@ typedef _Bool flags __attribute__((ext_vector_type(WIDTH)));
     loaded;                                  \
   })
 
+#define INLINE static inline __attribute__((always_inline))
+
+// Has the compiler make a version of `call` for each way of loading a short value. Each does a part of the work.
+#define BY_SIZE(count, call)                  \
+  ((count) >= 8 && (count) < 16      ? (call) \
+   : (count) >= 16 && (count) <= 32  ? (call) \
+   : (count) > 32 && (count) <= WIDTH ? (call) \
+                                     : (call))
+
 // Fewer than 64 bytes are loaded as their first `piece` and their last, which overlap. This joins the two in a mask.
 static inline uint64_t joined(uint64_t mask, size_t piece, size_t count) {
   const uint64_t low = (UINT64_C(1) << piece) - 1;
@@ -31,11 +40,11 @@ static inline uint64_t joined(uint64_t mask, size_t piece, size_t count) {
 }
 
 // Loads up to 64 bytes for `joined`, and returns the size of a piece. `*count` is cut to 64.
-static inline __attribute__((always_inline)) size_t load_ends(vector *loaded, const uint8_t *bytes, size_t *count) {
+INLINE size_t load_ends(vector *loaded, const uint8_t *bytes, size_t *count) {
   if (*count > WIDTH) *count = WIDTH;
   const uint8_t *end = bytes + *count;
 #define WORD(start) LOAD(uint64_t, start)
-  if (*count >= 32) {
+  if (*count > 32) {
     memcpy(loaded, bytes, 32);
     memcpy((uint8_t *)loaded + 32, end - 32, 32);
     return 32;
@@ -100,7 +109,7 @@ static inline long sign_at(const uint8_t *marker, size_t count) {
   (WITHIN(bytes, '%', '&') | ((bytes) == '\\') | ((bytes) == '\n') | ((bytes) == '{') | ((bytes) == '='))
 
 // A quicker test that most prose passes. It takes at least 64 bytes, in blocks that overlap by the longest run.
-static inline __attribute__((always_inline)) int is_plain(const uint8_t *start, size_t count) {
+INLINE int is_plain(const uint8_t *start, size_t count) {
   for (size_t offset = 0;; offset += WIDTH - (atrest_shortest_spaced_hex - 1)) {
     const int is_last = offset + WIDTH >= count;
     const vector bytes = LOAD(vector, start + (is_last ? count - WIDTH : offset));
@@ -113,7 +122,7 @@ static inline __attribute__((always_inline)) int is_plain(const uint8_t *start, 
   }
 }
 
-static inline __attribute__((always_inline)) atrest_text_survey survey_blocks(const uint8_t *start, size_t count) {
+INLINE atrest_text_survey survey_blocks(const uint8_t *start, size_t count) {
   atrest_text_survey survey = {0};
   uint64_t last_base64 = 0, last_ends = 0, last_hex = 0, last_spaced = 0, hex_runs = 0, spaced_runs = 0, groups = 0;
   for (size_t offset = 0; offset < count; offset += WIDTH) {
@@ -124,7 +133,7 @@ static inline __attribute__((always_inline)) atrest_text_survey survey_blocks(co
     const uint64_t hex = joined(MASK(IS_HEX(bytes)), piece, length);
     const uint64_t gaps = joined(MASK((bytes == ' ') | (bytes == ':') | (bytes == '-')), piece, length);
     uint64_t markers = MASK(IS_MARKER(bytes));
-    survey.signs |= MASK(WITHIN(bytes, 'A', 'Z')) ? atrest_capital : 0;
+    survey.signs |= MASK(WITHIN(bytes, 'G', 'Z')) ? atrest_capital_beyond_f : 0;
     survey.signs |= MASK((bytes == ' ') | (bytes == ';')) ? atrest_space_or_semicolon : 0;
 
     const uint64_t ends = ends_of_runs_after(last_base64, base64, atrest_shortest_base64);
@@ -153,12 +162,11 @@ static inline __attribute__((always_inline)) atrest_text_survey survey_blocks(co
 }
 
 WIDEST atrest_text_survey atrest_survey_text(const uint8_t *start, size_t count) {
-  // The compiler makes a version without the seams between blocks for this call.
-  if (count <= WIDTH) return survey_blocks(start, count);
-  return is_plain(start, count) ? (atrest_text_survey){0} : survey_blocks(start, count);
+  if (count > WIDTH && is_plain(start, count)) return (atrest_text_survey){0};
+  return BY_SIZE(count, survey_blocks(start, count));
 }
 
-WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {
+INLINE int survey_characters(const uint8_t *start, size_t count) {
   uint64_t beyond_ascii = 0;
   for (size_t offset = 0; offset < count; offset += WIDTH) {
     vector bytes;
@@ -180,6 +188,10 @@ WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {
     if ((controls != 0) | (strays * 5 > count)) return 1;
   }
   return beyond_ascii ? 2 : 0;
+}
+
+WIDEST int atrest_survey_characters(const uint8_t *start, size_t count) {
+  return BY_SIZE(count, survey_characters(start, count));
 }
 
 WIDEST size_t atrest_find_quote(const uint8_t *start, size_t count) {
@@ -210,18 +222,23 @@ WIDEST size_t atrest_skip_unprintable(const uint8_t *start, size_t count) {
        ((first == 0x28) & (second == 0xB5)) | ((first == 0x04) & (second == 0x22)) | \
        ((first == 0x78) & ((second == 0x01) | (second == 0x5E) | (second == 0x9C) | (second == 0xDA))))
 
-WIDEST size_t atrest_find_stream_header(const uint8_t *start, size_t count) {
+// Among up to 64 bytes that have one more after them.
+INLINE uint64_t stream_starts(const uint8_t *start, size_t count) {
   vector first, second;
+  load_ends(&first, start, &count);
+  const size_t piece = load_ends(&second, start + 1, &count);
+  return joined(STARTS_STREAM(first, second), piece, count);
+}
+
+WIDEST size_t atrest_find_stream_header(const uint8_t *start, size_t count) {
   size_t offset = 0;
   for (; offset + WIDTH < count; offset += WIDTH) {
-    first = LOAD(vector, start + offset), second = LOAD(vector, start + offset + 1);
+    const vector first = LOAD(vector, start + offset), second = LOAD(vector, start + offset + 1);
     const uint64_t found = STARTS_STREAM(first, second);
     if (found) return offset + (size_t)__builtin_ctzll(found);
   }
   if (offset + 1 >= count) return count;
-  size_t length = count - offset - 1;
-  load_ends(&first, start + offset, &length);
-  const size_t piece = load_ends(&second, start + offset + 1, &length);
-  const uint64_t found = joined(STARTS_STREAM(first, second), piece, length);
+  const size_t length = count - offset - 1;
+  const uint64_t found = BY_SIZE(length, stream_starts(start + offset, length));
   return found ? offset + (size_t)__builtin_ctzll(found) : count;
 }

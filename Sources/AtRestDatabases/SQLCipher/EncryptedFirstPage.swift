@@ -68,7 +68,7 @@ struct EncryptedFirstPage: Sendable {
     else { return nil }
     let raw = ByteBuffer()
     digits.withBytes { Hex.decode($0, into: raw) }
-    return withExtendedLifetime(raw) { raw.bytes.array }
+    return raw.array
   }
 
   private func cipher(forRaw raw: [UInt8]) -> PageCipher? {

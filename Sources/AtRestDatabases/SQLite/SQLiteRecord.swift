@@ -21,6 +21,8 @@ final class SQLiteRecord {
   @exclusivity(unchecked) var rowID: Int64?
   @exclusivity(unchecked) var fields: [SQLiteValue] = []
   @exclusivity(unchecked) var sieve: Sieve?
+  /// What the sieve makes of the columns of the table that was asked about last.
+  @exclusivity(unchecked) private var names: (table: SQLiteTable?, columns: [Sieve.Name]) = (nil, [])
   @exclusivity(unchecked) private var areBlobsSearched = false
   @exclusivity(unchecked) private var isTextSearched = false
 
@@ -86,8 +88,8 @@ final class SQLiteRecord {
 
   @inline(__always) private func sieve(for column: Int, note: RowNote, _ sink: ValueSink) -> (Sieve, Sieve.Name)? {
     guard let sieve, !note.identifiesPlace else { return nil }
-    guard let table, column < table.columnBytes.count, !table.columnBytes[column].isEmpty else { return (sieve, .none) }
-    return (sieve, sieve.name(table.columnBytes[column], sink))
+    if table !== names.table { names = (table, table?.columnBytes.map { sieve.name($0, sink) } ?? []) }
+    return (sieve, column < names.columns.count ? names.columns[column] : .none)
   }
 
   /// Runs `body` at `table.column`, or at as much of that as is known.

@@ -74,7 +74,7 @@ package struct PlaceFacts {
   }
 
   /// The most general first.
-  package var concerns: [Concern] { PlaceKind.all.reversed().filter(isOf).map(\.concern) }
+  package var concerns: [Concern] { PlaceKind.all.reversed().compactMap { isOf($0) ? $0.concern : nil } }
 
   package func has(_ concern: Concern) -> Bool { PlaceKind[concern].map(isOf) ?? false }
 

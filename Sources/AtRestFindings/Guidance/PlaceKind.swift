@@ -1,7 +1,7 @@
 import AtRestModel
 
 /// One kind of place: how it is known, and all that follows from it. A new concern is a new row of `all`.
-package struct PlaceKind: Sendable {
+package final class PlaceKind: Sendable {
   package enum Effect: Sendable {
     /// More people can read the value, so its severity rises a step.
     case exposes

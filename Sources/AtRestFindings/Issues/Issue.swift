@@ -23,6 +23,7 @@ extension Report {
     package let standing: Finding.Standing
     /// The findings that it is rated and named by: one that is set aside does not count beside one that is open.
     let counted: [Finding]
+    public let severity: Severity
     fileprivate let controls: Set<String>
 
     fileprivate init(id: String, shortID: String, findings: [Finding], controls: Set<String>) {
@@ -34,10 +35,10 @@ extension Report {
       let standing = Finding.Standing.allCases.first(where: standings.contains) ?? .open
       self.standing = standing
       counted = standings.count == 1 ? findings : findings.filter { $0.standing(controls: controls) == standing }
+      severity = counted[0].severity
     }
 
     package var worst: Finding { counted[0] }
-    public var severity: Severity { worst.severity }
     /// Such as "The password is in UserDefaults".
     public var title: String { counted.title }
     /// What someone who reads the values can do with them.
@@ -62,7 +63,8 @@ extension Report {
   /// Worst first. Each finding is in exactly one.
   public var issues: [Issue] {
     let keys = findings.map(\.issueKey)
-    let groups = findingOrder.grouped { [findings[$0].input, findings[$0].containerRoot] + keys[$0] }
+    let order = findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) }
+    let groups = order.grouped { [findings[$0].input, findings[$0].containerRoot, keys[$0]] }
     let ids = Self.ids(for: groups.map { keys[$0[0]] })
     let sorted = ids.sorted()
     let shared = zip(sorted, sorted.dropFirst()).map { zip($0.utf8, $1.utf8).prefix(while: ==).count }
@@ -74,11 +76,12 @@ extension Report {
   }
 
   /// Where a report has two installs of one app, the second's issues are numbered.
-  private static func ids(for keys: [[String]]) -> [String] {
-    var counts: [[String]: Int] = [:]
+  private static func ids(for keys: [String]) -> [String] {
+    var counts: [String: Int] = [:]
     return keys.map { key in
-      counts[key, default: 0] += 1
-      return Finding.digest(of: key + ["\(counts[key, default: 0])"])
+      let number = (counts[key] ?? 0) + 1
+      counts[key] = number
+      return Finding.digest(of: [key, String(number)])
     }
   }
 }
@@ -107,10 +110,16 @@ extension Finding {
   private static let storeFolders: Set = ["NetworkCache", "CacheStorage", "Snapshots", "Saved Application State"]
 
   package static func digest(of parts: [String]) -> String {
-    Hex.encode(Digest.sha256.hash(parts.joined(separator: "\0")).prefix(16))
+    let text = ByteBuffer()
+    defer { withExtendedLifetime(text) {} }
+    for (index, part) in parts.enumerated() {
+      if index > 0 { text.append(0) }
+      text.append(part)
+    }
+    return Hex.encode(Digest.sha256.hash(text.bytes).prefix(16))
   }
 
-  fileprivate var issueKey: [String] { [container, store, fix] }
+  fileprivate var issueKey: String { "\(container)\0\(store)\0\(fix)" }
 
   /// Files that differ only in a UUID, a date or the like are one store too.
   private var store: String {

@@ -15,6 +15,8 @@ final class AppSearch: Sendable {
   private let progress: ProgressCounter
   private let scanners: ObjectPool<StoreScanner>
   private let keyboardWords: KeyboardWords
+  /// What the typed seeds give if they are taken for base64 or hex. It looks random, but needs no search for a key.
+  private let decodedSeeds: Set<[UInt8]>
 
   init(_ audit: Audit, matcher: Matcher, scope: AuditScope, workers: WorkerPool, progress: ProgressCounter) throws {
     self.audit = audit
@@ -25,6 +27,7 @@ final class AppSearch: Sendable {
     earlierInputs = try audit.earlierCopies.map(scope.open)
     let context = audit.readContext(workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
+    decodedSeeds = Set(audit.seeds.filter { !$0.isFromTraffic }.flatMap { [Base64.decode($0.value), Hex.decode($0.value)] })
     keyboardWords = KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
   }
 
@@ -90,12 +93,13 @@ final class AppSearch: Sendable {
     -> [StoreResult]
   {
     progress.advance { $0.bytesListed = stores.reduce($0.bytesListed) { $0 &+ $1.size } }
-    var contents = workers.flatMap(stores.count) { index -> [StoreResult] in
+    let contents = workers.map(stores.count) { index -> [StoreResult] in
       if audit.cancellation.isCancelled { return [] }
       let store = stores[index]
       var (content, name) = scanners.withObject {
         ($0.scan(store, keys: keys[store.path] ?? StoreKeys()), $0.scan(nameOf: store.path, below: target.container.root))
       }
+      content.summary.opaque.places.removeAll { $0.count == 1 && decodedSeeds.contains($0.samples[0].start) }
       if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {
         keyboardWords.search(store, addingTo: &content)
       }
@@ -106,8 +110,11 @@ final class AppSearch: Sendable {
       return (content.isEmpty && content.summary.unreadPictures == 0 ? [] : [content]) + (name.isEmpty ? [] : [name])
     }
     let path = target.container.keychain?.path ?? ""
-    contents += scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }
-    return contents
+    var results: [StoreResult] = []
+    results.reserveCapacity(contents.count + items.count)
+    results += contents.joined()
+    results += scanners.withObject { scanner in items.map { scanner.scan($0, path: path) } }
+    return results
   }
 
   /// The names of folders and links, and of the folders that lead to the container itself.

@@ -23,7 +23,7 @@ struct LinkedBodies {
   private var links: [InputText: Body] = [:]
 
   init(in searched: SearchedContainer) {
-    let paths = searched.results.filter { !$0.hits.sightings.isEmpty }.map(\.path)
+    let paths = searched.results.compactMap { $0.hits.sightings.isEmpty ? nil : $0.path }
     func body(at path: String, levelsBelowCache levels: Int) -> Body? {
       let cache = path.pathParts.dropLast(levels).joined(separator: "/")
       return (try? searched.listing.files[path]?.sha256()).map { Body(cache: cache, hash: $0) }

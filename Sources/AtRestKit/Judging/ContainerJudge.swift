@@ -29,7 +29,7 @@ final class ContainerJudge {
     let label = searched.evidence.appLabel
     summary.appName = label.name
     summary.appVersion = label.version
-    for format in searched.results.compactMap(\.summary.format) { summary.formats[format.id, default: 0] += 1 }
+    for case let format? in searched.results.lazy.map(\.summary.format) { summary.formats[format.id, default: 0] += 1 }
     summary.coverage = Coverage.of(searched, exposures: found.exposures, audit: audit)
 
     let distinct = LinkedBodies(in: searched).folding(found.leaks)
@@ -76,7 +76,7 @@ final class ContainerJudge {
   }
 
   private var weakMatches: [SeedSummary] {
-    searched.results.filter { !$0.hits.weakMatches.isEmpty }.flatMap { result in
+    searched.results.flatMap { result in
       result.hits.weakMatches.map { index, count in
         let seed = audit.seeds[index]
         var summary = SeedSummary(name: seed.name, kind: seed.kind, expected: false)

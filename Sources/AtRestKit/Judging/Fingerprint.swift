@@ -37,6 +37,8 @@ final class Fingerprinter {
   private let seeds: [Seed]
   /// The seeds by their names, and the app's secrets as `*`.
   private let secrets: SecretIndex
+  /// The two versions mostly hash the same parts, one after the other.
+  private var last: (parts: [String], digest: String) = ([], "")
   private var stableTexts = Memo<String, (first: String, second: String)>()
 
   init(concealer: Concealer, seeds: [Seed], secrets: SecretIndex) {
@@ -51,7 +53,9 @@ final class Fingerprinter {
       let subject: Sighting.Subject
       let isWeak: Bool
     }
-    let live = sightings.filter { !$0.isDeleted && !$0.isLiveSpan }
+    // Only a remnant needs these.
+    let isLive = { (sighting: Sighting) in !sighting.isDeleted && !sighting.isLiveSpan }
+    let live = sightings.allSatisfy(isLive) ? [] : sightings.filter(isLive)
     let firstLive = Dictionary(live.map { (Subject(subject: $0.subject, isWeak: $0.isWeak), $0) }) { first, _ in first }
     return sightings.map { sighting in
       func fingerprint(_ version: Version, rule: String = sighting.rule.id, place: [String]) -> String {
@@ -94,7 +98,9 @@ final class Fingerprinter {
       stable(owner, container.kind == .file ? version : .first), rule,
       sighting.seedIndex.map { seeds[$0].name } ?? "", stable(file, version),
     ]
-    return Finding.digest(of: parts + place + (sighting.isWeak ? ["weak"] : []))
+    let all = parts + place + (sighting.isWeak ? ["weak"] : [])
+    if !all.elementsEqual(last.parts, by: { $0.utf8.elementsEqual($1.utf8) }) { last = (all, Finding.digest(of: all)) }
+    return last.digest
   }
 
   private func place(along trail: some Sequence<OwnedStep>, _ version: Version) -> [String] {

@@ -64,6 +64,7 @@ final class LeakJudge: Sendable {
 
   private func judge(_ results: ArraySlice<StoreResult>, by fingerprinter: Fingerprinter) -> Outcome {
     var outcome = Outcome()
+    outcome.leaks.reserveCapacity(results.count)
     for result in results {
       let sightings = sightings(in: result)
       guard !sightings.isEmpty else { continue }

@@ -102,6 +102,7 @@ final class Concealer {
 
   private func withoutPlaceholders(_ text: String) -> String {
     text.withBytes { bytes in
+      guard bytes.firstIndex(of: Bytes("‹")) != nil else { return text }
       var rest = ""
       var start = 0
       for range in placeholders(in: bytes) {

@@ -52,7 +52,8 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
   func takeResult() -> Result {
     var taken = result
     taken.sightings = found.sightings
-    taken.exhaustedDetectors.formUnion(scanner.takeExhausted().union(detection?.takeExhausted() ?? []))
+    for id in scanner.takeExhausted() { taken.exhaustedDetectors.insert(id) }
+    for id in detection?.takeExhausted() ?? [] { taken.exhaustedDetectors.insert(id) }
     found = SightingList()
     result = Result()
     log.forgetTexts()

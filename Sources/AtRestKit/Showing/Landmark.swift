@@ -18,7 +18,7 @@ struct Landmark {
       let part = try? Entry(path: entry.path, ranges: [start..<min(entry.size, offset + Self.reach)], of: entry.open)
         .load()
     else { return nil }
-    bytes = withExtendedLifetime(part) { part.bytes.array }
+    bytes = part.array
     centre = offset - start
     guard centre < bytes.count else { return nil }
   }

@@ -52,7 +52,7 @@ enum RawBytes {
       (0..<encoding.unitSize).map { zeros in
         let output = ByteBuffer()
         ([UInt8](repeating: 0, count: zeros) + bytes.upTo(800)).withBytes { encoding.transcode($0, into: output) }
-        return withExtendedLifetime(output) { output.bytes.array }
+        return output.array
       }
     }
     let candidates = key.map { key in [bytes.upTo(200).map { $0 ^ key }] } ?? transcoded

@@ -177,6 +177,6 @@ extension Bytes {
   var percentDecoded: [UInt8] {
     let buffer = ByteBuffer()
     Escaping.percent.decode(self, into: buffer)
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 }

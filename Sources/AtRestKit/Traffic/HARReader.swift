@@ -144,6 +144,6 @@ extension Bytes {
   var decodedFromBase64: [UInt8] {
     let buffer = ByteBuffer()
     Base64.decode(self, into: buffer)
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 }

@@ -68,6 +68,6 @@ extension Bytes {
     } else {
       Base64.decode(digits, into: buffer)
     }
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 }

@@ -57,6 +57,8 @@ package struct SecretIndex: Sendable {
   /// `isDecoded` says that the bytes may be noise, in which a short secret counts only if it is all of them.
   package func concealments(in text: Bytes, isDecoded: Bool = false) -> [Concealment] {
     guard !names.isEmpty else { return [] }
+    // Most keys and decoded pieces are shorter than any secret. Only folding a letter beyond ASCII can lengthen them.
+    if text.count < min(byLetters.shortest, byBytes.shortest) && text.allSatisfy({ $0 < 0x80 }) { return [] }
     let all = byLetters.find(in: Spelling(lettersOf: text)) + byBytes.find(in: Spelling(bytesOf: text))
     return all.filter { found in
       let (start, end) = (found.range.lowerBound, found.range.upperBound)
@@ -75,12 +77,14 @@ private struct Needles: Sendable {
   /// A bit for the first two bytes of each, which turns away most places without a look-up.
   private var starts = [UInt64](repeating: 0, count: 64)
   private var nameByHash: [Int: String] = [:]
+  private(set) var shortest = Int.max
 
   mutating func add(_ needle: ArraySlice<UInt8>, name: String) {
     guard !needle.isEmpty, nameByHash[Self.hash(needle)] == nil else { return }
     nameByHash[Self.hash(needle)] = name
     let head = needle.prefix(Self.lengthOfHead)
     headLengths.insert(head.count)
+    shortest = min(shortest, needle.count)
     let first = needle[needle.startIndex]
     starts[Int(first & 63)] |= needle.count == 1 ? .max : 1 &<< UInt64(needle[needle.startIndex + 1] & 63)
     lengthsByHead[Self.packed(head), default: []].insert(needle.count)
@@ -91,7 +95,7 @@ private struct Needles: Sendable {
     let spelling = text()
     let kept = spelling.bytes
     var found: [Concealment] = []
-    for start in kept.indices {
+    for start in 0..<max(0, kept.count - shortest + 1) {
       let next = start + 1 < kept.count ? kept[start + 1] : 0
       guard starts[Int(kept[start] & 63)] &>> UInt64(next & 63) & 1 == 1 else { continue }
       for headLength in headLengths where start + headLength <= kept.count {

@@ -28,6 +28,8 @@ package enum NameHint: Sendable {
       func has(word: [StaticString]) -> Bool { words.hasPart { $0.isOne(of: word) } }
       if words.has(anyOf: Self.plainlyEncrypted) { return .ciphertext }
       if words.has(anyOf: Self.randomPieces) || has(word: Self.randomWords) { return .random }
+      // The URL cache's name for a URL.
+      if words.equals("request_key") { return .nothing }
       // An "encryption key" is no ciphertext.
       if words.has(anyOf: ["key"]) { return .secret }
       if words.has(anyOf: Self.cipherPieces) || has(word: ["enc", "aes"]) { return .ciphertext }

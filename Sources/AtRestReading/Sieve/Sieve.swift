@@ -24,7 +24,7 @@ package struct Sieve {
   fileprivate let wantsEveryNumber: Bool
 
   /// For the values at a `key` step of this name, unless its note names them.
-  package func name(_ key: Bytes, _ sink: ValueSink) -> Name {
+  @inline(__always) package func name(_ key: Bytes, _ sink: ValueSink) -> Name {
     sink.names.name(key) { Self.makeName(key, sieve: self, sink) }
   }
 
@@ -73,8 +73,9 @@ package struct Sieve {
     guard survey.hasRuns else { return true }
     if survey.hasEqualsSign && CookieHeader.mayBe(text, survey) { return false }
     var isBarren = true
-    EncodedRuns.forEach(in: text, survey) { run in
-      isBarren = isBarren && Self.isBarren(run, isNamedID: isNamedID, sink)
+    // A closure would retain the sink for every run.
+    EncodedRuns.forEach(in: text, survey) { [borrowed = Unmanaged.passUnretained(sink)] run in
+      isBarren = isBarren && borrowed._withUnsafeGuaranteedRef { Self.isBarren(run, isNamedID: isNamedID, $0) }
     }
     return isBarren
   }

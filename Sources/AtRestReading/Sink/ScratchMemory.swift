@@ -11,16 +11,19 @@ package final class ScratchMemory {
   /// The most bytes that may be held.
   package let limit: Int
   /// Where a short encoded run is decoded to see whether it is worth a visit.
-  let trialBuffer = ByteBuffer()
+  let trialRoom: MutableBytes
   private(set) var largeBytesHeld = 0
 
   private let largeBuffers: NSLock
+  private let trialBuffer = ByteBuffer()
   @exclusivity(unchecked) private var idle: [ByteBuffer] = []
   @exclusivity(unchecked) private var inUse: [ByteBuffer] = []
 
   init(limit: Int, largeBuffers: NSLock) {
     self.limit = limit
     self.largeBuffers = largeBuffers
+    trialBuffer.append(atMost: EncodedRun.longestTrial) { $0.count }
+    trialRoom = trialBuffer.mutableBytes
   }
 
   /// How many more bytes `holding` can grant.

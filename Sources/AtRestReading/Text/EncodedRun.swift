@@ -13,7 +13,7 @@ struct EncodedRun {
   }
 
   /// Runs up to this long are first decoded on trial. Longer ones are seldom noise.
-  private static let longestTrial = 128
+  static let longestTrial = 128
 
   private(set) var digits: Bytes
   var spelling = Spelling.base64
@@ -39,7 +39,7 @@ struct EncodedRun {
   /// Says that it is no value of its own.
   mutating func lower() { givenStanding = .known(.none) }
 
-  func part(_ range: Range<Int>) -> EncodedRun {
+  @inline(__always) func part(_ range: Range<Int>) -> EncodedRun {
     var part = self
     part.digits = digits.slice(range.lowerBound, range.upperBound)
     if range.count < digits.count { part.lower() }
@@ -49,10 +49,9 @@ struct EncodedRun {
   /// What it decodes to, if that is short and holds nothing to find. The bytes last until the next trial.
   @inline(__always) func noise(with sink: ValueSink) -> Bytes? {
     guard digits.count <= Self.longestTrial else { return nil }
-    let trial = sink.memory.trialBuffer
-    trial.removeAll()
-    decode(into: trial)
-    return ValueDecoder.isNoise(trial.bytes, to: sink) ? trial.bytes : nil
+    let room = sink.memory.trialRoom
+    let trial = room.bytes.upTo(spelling == .hex ? Hex.decode(digits, into: room) : Base64.decode(digits, into: room))
+    return ValueDecoder.isNoise(trial, to: sink) ? trial : nil
   }
 
   /// Hands over what it decodes to.
@@ -67,13 +66,9 @@ struct EncodedRun {
       try sink.at(step) {
         try sink.within(.guess) {
           sink.cursor.marks.standingOfRun = standing
-          try sink.within(.layer) { try sink.decoded { decode(into: $0) } }
+          try sink.within(.layer) { try sink.decoded { spelling == .hex ? Hex.decode(digits, into: $0) : Base64.decode(digits, into: $0) } }
         }
       }
     }
-  }
-
-  @inline(__always) private func decode(into buffer: ByteBuffer) {
-    spelling == .hex ? Hex.decode(digits, into: buffer) : Base64.decode(digits, into: buffer)
   }
 }

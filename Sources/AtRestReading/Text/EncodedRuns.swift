@@ -105,8 +105,8 @@ enum EncodedRuns {
   private static func startAfterPrefix(in run: Bytes, _ survey: TextSurvey) -> Int? {
     guard run.count >= 20, !startsKnownFormat(run) else { return nil }
     var start = 1
-    // Each of those formats has a capital among its first characters, which paths and words seldom have.
-    while survey.hasCapital && start < min(longestPrefix, run.count - shortestBase64) {
+    // Each known format has such a capital among its first characters. Paths and words seldom have, and ids never.
+    while survey.hasCapitalBeyondF && start < min(longestPrefix, run.count - shortestBase64) {
       if startsKnownFormat(run.from(start)) { return start }
       start &+= 1
     }

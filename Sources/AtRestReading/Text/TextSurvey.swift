@@ -21,7 +21,7 @@ struct TextSurvey {
   var hasEqualsSign: Bool { has(atrest_equals_sign) }
   var hasNewline: Bool { has(atrest_newline) }
   var hasJSONObject: Bool { has(atrest_json_object) }
-  var hasCapital: Bool { has(atrest_capital) }
+  var hasCapitalBeyondF: Bool { has(atrest_capital_beyond_f) }
   var hasSpaceOrSemicolon: Bool { has(atrest_space_or_semicolon) }
   var hasEscapes: Bool { has(Self.escapes) }
   var hasRuns: Bool { has(atrest_base64_run | atrest_spaced_hex) }

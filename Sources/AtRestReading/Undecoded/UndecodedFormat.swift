@@ -63,11 +63,7 @@ package struct UndecodedFormat: Sendable {
 
   private static func text(_ text: String) -> [UInt8] { Array(text.utf8) }
 
-  private static func hex(_ digits: StaticString) -> [UInt8] {
-    let buffer = ByteBuffer()
-    Hex.decode(Bytes(digits), into: buffer)
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
-  }
+  private static func hex(_ digits: String) -> [UInt8] { Hex.decode(digits) }
 
   /// The first codes have nine bits, and none can name a table entry that does not exist yet.
   private static func startsWithLZWCodes(_ bytes: Bytes) -> Bool {

@@ -49,7 +49,7 @@ extension Entry {
   /// Empty if it cannot be read.
   func firstBytes(_ count: Int) -> [UInt8] {
     guard let buffer = try? head(count) else { return [] }
-    return withExtendedLifetime(buffer) { buffer.bytes.array }
+    return buffer.array
   }
 }
 

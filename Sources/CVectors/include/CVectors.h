@@ -23,7 +23,7 @@ enum {
   atrest_json_object = 1 << 5,
   atrest_equals_sign = 1 << 6,
   // These two may be left out where there is no run.
-  atrest_capital = 1 << 7,
+  atrest_capital_beyond_f = 1 << 7,
   atrest_space_or_semicolon = 1 << 8,
   atrest_backslash = 1 << 9,
   atrest_entity = 1 << 10,
