@@ -74,7 +74,11 @@ let package = Package(
     .testTarget(name: "CodecsTests", dependencies: ["AtRestCodecs", "AtRestSupport", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: reading + families + ["AtRestFormats", "CPlist", "TestSupport"]),
     .testTarget(name: "InputTests", dependencies: ["AtRestInput", "AtRestModel", "AtRestSupport", "TestSupport"]),
-    .testTarget(name: "KitTests", dependencies: reading + ["AtRestKit", "AtRestSources", "CPlatform", "TestSupport"]),
+    .testTarget(
+      name: "KitTests",
+      dependencies: reading + [
+        "AtRestFormats", "AtRestKit", "AtRestMatching", "AtRestSources", "CPlatform", "TestSupport",
+      ]),
     .testTarget(name: "MatchingTests", dependencies: ["AtRestMatching", "AtRestModel", "AtRestSupport"]),
     .testTarget(
       name: "ReleasedTests", dependencies: ["AtRestKit", "AtRestSupport", "TestSupport"], exclude: ["0.1.0"]),

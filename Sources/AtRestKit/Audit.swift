@@ -85,8 +85,6 @@ public struct Audit: Sendable {
   public var cancellation = Cancellation()
   /// Whether it is part of a `Watch`, so that an app may be writing to the input.
   var isWatched = false
-  /// False for the plain walk, which hands over every value. Tests hold an ordinary audit to its results.
-  package var sieves = true
   /// If set, no key is searched for: only `keys` are tried, and these say where some of them are known to lie.
   var knownKeys: Set<ProvedKey>?
 
@@ -98,7 +96,7 @@ public struct Audit: Sendable {
   var registry: FormatRegistry { readsEveryPicture ? .readingEveryPicture : .standard }
 
   func readContext(registry: FormatRegistry? = nil, workers: WorkerPool? = nil) -> ReadContext {
-    ReadContext(registry: registry ?? self.registry, limits: limits, cancellation: cancellation, workers: workers, sieves: sieves)
+    ReadContext(registry: registry ?? self.registry, limits: limits, cancellation: cancellation, workers: workers)
   }
 
   /// Runs the audit, and blocks until it is done.

@@ -57,7 +57,9 @@ package final class Matcher: Sendable {
     filter = StartFilter(literals)
     longestMatch = forms.reduce(512) { max($0, 2 * $1.form.bytes.count) }
     func isNumeric(_ text: some Sequence<UInt8>) -> Bool { text.allSatisfy { $0.isDigit || $0 == "." || $0 == "-" } }
-    let hasNumericSeed = seeds.lazy.flatMap(\.variants).contains { PunctuatedNumber($0) != nil || isNumeric($0.value.utf8) }
+    let hasNumericSeed = seeds.lazy.flatMap(\.variants).contains {
+      PunctuatedNumber($0) != nil || isNumeric($0.value.utf8)
+    }
     wantsNumbers = !detectors.isEmpty || hasNumericSeed
     // The hex of a short word can be all digits too. No integer has more than 40 characters.
     wantsEveryNumber =
@@ -144,9 +146,16 @@ package final class Matcher: Sendable {
     }
 
     /// Calls `found` for each match, roughly in order.
-    package func scan(_ bytes: Bytes, found: (Match) -> Void) {
+    package func scan(_ bytes: Bytes, found: (Match) -> Void) { scan(bytes, found: found, loneAnchor: { _ in }) }
+
+    /// The same. `loneAnchor` gets the last byte of each anchor at which its detector finds nothing.
+    package func scan(_ bytes: Bytes, found: (Match) -> Void, loneAnchor: (Int) -> Void) {
       func confirm(_ id: Int, _ end: Int) {
-        if let match = matcher.confirm(literal: id, endingAt: end, in: bytes, using: workspace) { found(match) }
+        if let match = matcher.confirm(literal: id, endingAt: end, in: bytes, using: workspace) {
+          found(match)
+        } else if id >= matcher.forms.count {
+          loneAnchor(end - 1)
+        }
       }
       var position = 0
       searcher.search(bytes) { literal, end in

@@ -30,7 +30,8 @@ struct JSONWriter {
     case .bool(let value): append(value ? "true" : "false")
     case .integer(let value): buffer.append(value.description)
     case .string(let value): append(quoted: value)
-    case .array(let items): try write(count: items.count, isObject: false, depth: depth, to: output) { (nil, items[$0]) }
+    case .array(let items):
+      try write(count: items.count, isObject: false, depth: depth, to: output) { (nil, items[$0]) }
     case .list(let count, let element):
       try write(count: count, isObject: false, depth: depth, to: output) { (nil, element($0)) }
     case .object(let members):
@@ -74,7 +75,9 @@ struct JSONWriter {
     append("\"")
     defer { append("\"") }
     let isPlain = text.withBytes { bytes in
-      guard bytes.isSafeToPrint, bytes.firstIndex(of: 0x22) == nil, bytes.firstIndex(of: 0x5C) == nil else { return false }
+      guard bytes.isSafeToPrint, bytes.firstIndex(of: 0x22) == nil, bytes.firstIndex(of: 0x5C) == nil else {
+        return false
+      }
       buffer.append(bytes)
       return true
     }

@@ -21,27 +21,27 @@ import Foundation
 
   /// Returns how many bytes there are. `room` should have three more than that.
   package static func decode(_ text: Bytes, into room: MutableBytes) -> Int {
-      var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
-      var index = 0
-      while index <= text.count &- 4 {
-        let group = text.littleEndian(UInt32.self, at: index)
-        func value(_ shift: UInt32) -> UInt32 { UInt32(Self.value(of: UInt8(truncatingIfNeeded: group &>> shift))) }
-        let (a, b, c, d) = (value(0), value(8), value(16), value(24))
-        guard a | b | c | d < 64 else { break }
-        room.store(littleEndian: (a << 26 | b << 20 | c << 14 | d << 8).byteSwapped, at: written)
-        (written, index) = (written &+ 3, index &+ 4)
+    var (written, pending, pendingBits) = (0, UInt32(0), UInt32(0))
+    var index = 0
+    while index <= text.count &- 4 {
+      let group = text.littleEndian(UInt32.self, at: index)
+      func value(_ shift: UInt32) -> UInt32 { UInt32(Self.value(of: UInt8(truncatingIfNeeded: group &>> shift))) }
+      let (a, b, c, d) = (value(0), value(8), value(16), value(24))
+      guard a | b | c | d < 64 else { break }
+      room.store(littleEndian: (a << 26 | b << 20 | c << 14 | d << 8).byteSwapped, at: written)
+      (written, index) = (written &+ 3, index &+ 4)
+    }
+    for byte in text.from(index) {
+      let value = value(of: byte)
+      guard value < 64 else { continue }
+      pending = pending &<< 6 | UInt32(value)
+      pendingBits &+= 6
+      if pendingBits >= 8 {
+        pendingBits &-= 8
+        room[written] = UInt8(truncatingIfNeeded: pending &>> pendingBits)
+        written &+= 1
       }
-      for byte in text.from(index) {
-        let value = value(of: byte)
-        guard value < 64 else { continue }
-        pending = pending &<< 6 | UInt32(value)
-        pendingBits &+= 6
-        if pendingBits >= 8 {
-          pendingBits &-= 8
-          room[written] = UInt8(truncatingIfNeeded: pending &>> pendingBits)
-          written &+= 1
-        }
-      }
+    }
     return written
   }
 

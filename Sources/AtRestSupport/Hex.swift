@@ -7,19 +7,19 @@
 
   /// Returns how many bytes there are. `room` should have half as many as the text.
   package static func decode(_ text: Bytes, into room: MutableBytes) -> Int {
-      var (written, index) = (0, 0)
-      while index < text.count &- 1 {
-        // Eight digits at a time, where no separator is among them.
-        if let four = fourBytes(ofDigits: text.littleEndian(UInt64.self, at: index)) {
-          room.store(littleEndian: four, at: written)
-          (written, index) = (written &+ 4, index &+ 8)
-        } else if text[index].isHexDigit, text[index &+ 1].isHexDigit {
-          room[written] = text[index].hexValue &<< 4 | text[index &+ 1].hexValue
-          (written, index) = (written &+ 1, index &+ 2)
-        } else {
-          index &+= 1
-        }
+    var (written, index) = (0, 0)
+    while index < text.count &- 1 {
+      // Eight digits at a time, where no separator is among them.
+      if let four = fourBytes(ofDigits: text.littleEndian(UInt64.self, at: index)) {
+        room.store(littleEndian: four, at: written)
+        (written, index) = (written &+ 4, index &+ 8)
+      } else if text[index].isHexDigit, text[index &+ 1].isHexDigit {
+        room[written] = text[index].hexValue &<< 4 | text[index &+ 1].hexValue
+        (written, index) = (written &+ 1, index &+ 2)
+      } else {
+        index &+= 1
       }
+    }
     return written
   }
 

@@ -3,7 +3,8 @@ import Foundation
 extension String {
   /// As one word that sh, bash and zsh take for text.
   package var shellWord: String {
-    let isPlain = !isEmpty && utf8.allSatisfy { $0.isAlphanumeric || Bytes("/._-@+,:=").contains($0) } && !hasPrefix("=")
+    let isPlain =
+      !isEmpty && utf8.allSatisfy { $0.isAlphanumeric || Bytes("/._-@+,:=").contains($0) } && !hasPrefix("=")
     // A literal search, since a combining mark would make a quote part of another character.
     return isPlain ? self : "'\(replacingOccurrences(of: "'", with: #"'\''"#, options: .literal))'"
   }

@@ -84,17 +84,17 @@ import Testing
         expected.append((0..<row.count).map { describe(row[$0]) })
       }
       for segment in tree.segments {
-        try layout.forEachCell(in: segment, with: sink) { cell in
+        try layout.forEachCell(in: segment, with: sink) { cell, _ in
           let isWhole = try loader.loadLive(cell) { record in
             record.assign(to: table)
+            record.addDefaults(of: table)
             walked.append(record.fields.map(describe))
           }
           #expect(isWhole)
         }
       }
       #expect(!expected.isEmpty)
-      #expect(
-        walked.sorted { $0.lexicographicallyPrecedes($1) } == expected.sorted { $0.lexicographicallyPrecedes($1) })
+      #expect(walked == expected)
     }
   }
 
@@ -129,6 +129,8 @@ import Testing
     for table in ["plain", "aliased", "keyed"] {
       let rows = (0..<80).map { _ in "(\(value()), \(integer()), \(value()))" }.joined(separator: ", ")
       script += "INSERT OR REPLACE INTO \(table) VALUES \(rows); DELETE FROM \(table) WHERE k % 3 = 1;"
+      let constant = pick("NULL", "-7", "2.5", "'it''s'", "x'00ff'", "word", "\"two words\"", "(3)", "TRUE")
+      script += "ALTER TABLE \(table) ADD COLUMN c DEFAULT \(constant); UPDATE \(table) SET c = 1 WHERE k % 5 = 0;"
     }
     return script
   }

@@ -67,6 +67,32 @@ private struct Search {
   }
 }
 
+/// Fails where a walk with a sieve finds other things than the plain walk.
+private struct SieveComparison {
+  private let scanners: [StoreScanner]
+
+  init(_ matcher: Matcher) {
+    scanners = [true, false].map { sieves in
+      let context = ReadContext(registry: .withoutPrograms, limits: .fuzzing, sieves: sieves)
+      return StoreScanner(matcher: matcher, context: context, listsWeakMatches: true)
+    }
+  }
+
+  func compare(_ files: [(path: String, bytes: [UInt8])]) {
+    for store in FileSet(files.map { Entry(path: $0.path, bytes: $0.bytes) }).stores() {
+      let results = scanners.map { $0.scan(store) }
+      // The sieve saves work, and so may get further before a limit.
+      guard !results.contains(where: { $0.problems.contains { $0.error.reason == .limit } }) else { continue }
+      let found = results.map { result in
+        result.hits.sightings.map { "\($0.rule.id) \($0.trail.location) \($0.copies)" }
+          + result.summary.opaque.places.map { "\($0.trail.location) \($0.count)" }
+          + result.problems.map(\.error.description)
+      }
+      precondition(found[0] == found[1], "the sieve gives \(found[0]), and the plain walk \(found[1])")
+    }
+  }
+}
+
 extension FuzzTarget {
   static func formats() throws -> [FuzzTarget] {
     let matcher = try Matcher(seeds: [Seed(name: "token", value: "secret"), Seed(name: "pin", value: "4471")])
@@ -94,7 +120,12 @@ extension FuzzTarget {
 
     let detection = Search(detecting, readers: ["JSON"])
     let signatures = Search(matcher, readers: [])
+    let seeds = [Seed(name: "token", value: "Tamarind4471kestrel"), Seed(name: "word", value: "secret")]
+    let comparison = SieveComparison(try Matcher(seeds: seeds, detectors: Detector.builtIn))
     return [
+      FuzzTarget("sieve", corpus: ["JSON", "text", "binary property list", "SQLite"]) { input in
+        comparison.compare(FuzzCorpus.files(in: input))
+      },
       reader("binary-plist", "binary property list"),
       reader("xml-plist", "XML property list"),
       reader("openstep-plist", "OpenStep property list"),

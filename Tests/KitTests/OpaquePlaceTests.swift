@@ -24,6 +24,29 @@ import Testing
       ])
   }
 
+  @Test func randomBytesThatOnlyLookLikeARecordInFreeSpaceAreNotOpaque() throws {
+    var random = SeededRandom(seed: 3)
+    var database = try SQLiteBuilder("CREATE TABLE t(a); INSERT INTO t VALUES (1);").database
+    // A payload of 53 bytes with a null and a blob of 50, which the table has no columns for.
+    let cell = [53, 1, 3, 0, 112] + random.bytes(50)
+    database.replaceSubrange(5000..<5000 + cell.count, with: cell)
+    #expect(Recording(database).leaves.contains { $0.location.hasPrefix("free space in page 2 › column 2") })
+    #expect(try listed(["a.db": database]) == [])
+  }
+
+  @Test func aSeedThatLooksEncryptedStartsNoSearchForKeys() throws {
+    let seed = "q7Zr0xW2mVt9Kb4LpY8hNg"
+    let isSearching = Locked(false)
+    func searches(for value: String) throws -> Bool {
+      _ = try audit(["a.json": #"{"a": "\#(value)"}"#.bytes], seeds: [Seed(name: "it", value: seed)]) { audit in
+        audit.onProgress = { progress in isSearching.withLock { $0 = $0 || progress.isSearchingForKeys } }
+      }
+      return isSearching.withLock { $0 }
+    }
+    #expect(try !searches(for: seed))
+    #expect(try searches(for: String(seed.reversed())))
+  }
+
   @Test func digestsIDsTokensPicturesAndCompressedDataAreNotOpaque() throws {
     var random = SeededRandom(seed: 3)
     let values: PlistValue = [

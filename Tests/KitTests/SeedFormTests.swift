@@ -1,4 +1,5 @@
 import AtRestKit
+import AtRestMatching
 import AtRestSupport
 import TestSupport
 import Testing
@@ -84,6 +85,14 @@ import Testing
 
     let listed = try audit(files, seeds: seeds) { $0.listsWeakMatches = true }
     #expect(listed.findings.filter { $0.severity == .info }.map(\.path) == ["binary", "inside.txt"])
+  }
+
+  @Test func aShortSeedIsPartOnlyOfItsEqual() {
+    let values = ["4471", "x4471", "4471", "Café au lait 9", "CAFE\u{301} AU LAIT"]
+    let warnings = SeedWarnings.all(for: zip("abcde", values).map { Seed(name: String($0), value: $1) })
+    let overlaps: [String] = warnings.filter { $0.contains("is part of") }.map { String($0.prefix(28)) }
+    #expect(
+      overlaps == ["seed 'a' is part of seed 'c'", "seed 'c' is part of seed 'a'", "seed 'e' is part of seed 'd'"])
   }
 
   @Test func warnsOfCommonAndOverlappingSeeds() throws {

@@ -17,4 +17,15 @@ import Testing
       }
     }
   }
+
+  @Test func ofManyLiteralsThatAreAlikeOnlyTheOneThatIsThereIsACandidate() {
+    let search = SampledSearch((0..<300).map { ($0, Array("qa.tester+\(1000 + $0)@example.com".utf8)) })
+    for offset in 0..<15 {
+      let text = String(repeating: " ", count: offset) + "qa.tester+x7@example.com, QA.Tester+1217@example.com"
+      var position = 0
+      var ids: [Int] = []
+      text.withBytes { search.search($0, from: &position, before: $0.count) { id, _ in ids.append(id) } }
+      #expect(ids == [217])
+    }
+  }
 }

@@ -30,6 +30,7 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
   private let lock = NSLock()
   /// Two short reads of the start tell that it is a compressed tar.
   private(set) var passes = -2
+  private(set) var bytesRead = 0
 
   init(_ bytes: [UInt8]) {
     source = MemorySource(bytes)
@@ -38,8 +39,12 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
   var size: Int { source.size }
 
   func read(at offset: Int, into buffer: MutableBytes) -> Int {
-    if offset == 0 { lock.withLock { passes += 1 } }
-    return source.read(at: offset, into: buffer)
+    let count = source.read(at: offset, into: buffer)
+    lock.withLock {
+      if offset == 0 { passes += 1 }
+      bytesRead += count
+    }
+    return count
   }
 }
 
@@ -155,6 +160,24 @@ private final class PassCounter: ByteSource, @unchecked Sendable {
       #expect(content("f\(index)", in: root) == data(index, size: 20_000))
     }
     #expect(source.passes == 3)
+  }
+
+  @Test(arguments: [false, true]) func gzipIsResumedNearAMemberThatIsOutOfOrder(hasManyStreams: Bool) throws {
+    var (tar, random) = (TarBuilder(), SeededRandom(seed: 1))
+    let contents = (0..<600).map { _ in random.bytes(6000) }
+    for (index, bytes) in contents.enumerated() { tar.add("f\(index)", bytes) }
+    let (whole, pieceSize) = (tar.bytes, hasManyStreams ? 5000 : .max)
+    let pieces = stride(from: 0, to: whole.count, by: pieceSize).map { Array(whole[$0...].prefix(pieceSize)) }
+    let source = PassCounter(pieces.flatMap(\.gzipped))
+    var capacity = small
+    // So close that there come to be too many, and they are thinned out.
+    capacity.resumeSpacing = 1000
+    let root = try #require(try TarTree.read(source, name: "t", capacity: capacity)).root
+    let entries = try root.children().compactMap(\.entry)
+    let order = Array(contents.indices.shuffled(using: &random).prefix(40))
+    let found = try WorkerPool.run(jobs: 3) { $0.map(order.count) { try? entries[order[$0]].load().array } }
+    #expect(found == order.map { contents[$0] })
+    #expect(source.bytesRead < 4 * source.size)
   }
 
   @Test func threadsMayOpenMembersInAnyOrder() throws {

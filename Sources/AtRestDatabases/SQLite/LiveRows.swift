@@ -70,6 +70,8 @@ struct LiveRows {
       let wasLoaded = try sink.tolerating {
         let hasAllFields = try loader.loadLive(cell) { record in
           record.assign(to: portion.table)
+          record.addDefaults(of: portion.table)
+          try sink.budget.spend(visited: record.fields.count)
           record.sieve = sieve
           try readRow(record, sink)
         }

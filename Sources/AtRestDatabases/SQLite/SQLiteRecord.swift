@@ -20,6 +20,8 @@ final class SQLiteRecord {
   @exclusivity(unchecked) var table: SQLiteTable?
   @exclusivity(unchecked) var rowID: Int64?
   @exclusivity(unchecked) var fields: [SQLiteValue] = []
+  /// Whether every field that was stored could be read.
+  @exclusivity(unchecked) var isWhole = true
   @exclusivity(unchecked) var sieve: Sieve?
   /// What the sieve makes of the columns of the table that was asked about last.
   @exclusivity(unchecked) private var names: (table: SQLiteTable?, columns: [Sieve.Name]) = (nil, [])
@@ -42,6 +44,13 @@ final class SQLiteRecord {
   func assign(to table: SQLiteTable) {
     self.table = table
     if let column = table.rowIDColumn, column < fields.count, let rowID { fields[column] = .integer(rowID) }
+  }
+
+  /// A live row lacks the columns that were added after it.
+  func addDefaults(of table: SQLiteTable) {
+    while isWhole && fields.count < table.columnBytes.count {
+      fields.append(table.defaultValue(ofColumn: fields.count))
+    }
   }
 
   /// A text or a blob as a value, for a dialect to hand over at a place of its own.

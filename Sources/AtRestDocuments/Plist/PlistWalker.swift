@@ -40,7 +40,9 @@ struct PlistWalker {
         room.fill(with: 0)
         return room.count
       }
-      var walker = PlistWalker(sink: sink, sieve: sink.sieve(over: plist.body), seen: seen.mutableBytes, repeatAllowance: 8 * plist.size + 65536)
+      var walker = PlistWalker(
+        sink: sink, sieve: sink.sieve(over: plist.body), seen: seen.mutableBytes,
+        repeatAllowance: 8 * plist.size + 65536)
       try body(&walker)
       try walker.walkDeferred()
     }
@@ -98,7 +100,9 @@ struct PlistWalker {
   }
 
   /// Does what `walk` would, if that comes to nothing, and returns whether it did.
-  private mutating func passOver(_ value: Node, under name: Sieve.Name, by sieve: Sieve, _ sink: ValueSink) throws -> Bool {
+  private mutating func passOver(_ value: Node, under name: Sieve.Name, by sieve: Sieve, _ sink: ValueSink) throws
+    -> Bool
+  {
     guard let node = archive == nil ? value : archive?.resolve(value) else { return false }
     switch node.kind {
     case .string:

@@ -27,7 +27,8 @@ final class AppSearch: Sendable {
     earlierInputs = try audit.earlierCopies.map(scope.open)
     let context = audit.readContext(workers: workers)
     scanners = ObjectPool { StoreScanner(matcher: matcher, context: context, listsWeakMatches: audit.listsWeakMatches) }
-    decodedSeeds = Set(audit.seeds.filter { !$0.isFromTraffic }.flatMap { [Base64.decode($0.value), Hex.decode($0.value)] })
+    decodedSeeds = Set(
+      audit.seeds.filter { !$0.isFromTraffic }.flatMap { [Base64.decode($0.value), Hex.decode($0.value)] })
     keyboardWords = KeyboardWords(of: audit.seeds, context: context, listsWeakMatches: audit.listsWeakMatches)
   }
 
@@ -97,7 +98,10 @@ final class AppSearch: Sendable {
       if audit.cancellation.isCancelled { return [] }
       let store = stores[index]
       var (content, name) = scanners.withObject {
-        ($0.scan(store, keys: keys[store.path] ?? StoreKeys()), $0.scan(nameOf: store.path, below: target.container.root))
+        (
+          $0.scan(store, keys: keys[store.path] ?? StoreKeys()),
+          $0.scan(nameOf: store.path, below: target.container.root)
+        )
       }
       content.summary.opaque.places.removeAll { $0.count == 1 && decodedSeeds.contains($0.samples[0].start) }
       if PlaceFacts(of: store.path, in: target).has(.keyboardCache) {

@@ -15,7 +15,8 @@ final class ContainerJudge {
     self.searched = searched
     self.audit = audit
     places = PlaceJudge(searched, isSignedOut: audit.isSignedOut)
-    leaks = LeakJudge(searched: searched, audit: audit, places: places, fingerprinters: fingerprinters, workers: workers)
+    leaks = LeakJudge(
+      searched: searched, audit: audit, places: places, fingerprinters: fingerprinters, workers: workers)
   }
 
   func judge() -> JudgedContainer {

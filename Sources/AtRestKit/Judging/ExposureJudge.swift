@@ -60,7 +60,8 @@ struct ExposureJudge {
 
   func exposure(onDevice path: String, physicalPath: String?, isRemnant: Bool = false) -> Exposure {
     Exposure(
-      backup: backup(of: path, isRemnant: isRemnant), protection: protection(of: [physicalPath ?? path, path].withoutRepeats),
+      backup: backup(of: path, isRemnant: isRemnant),
+      protection: protection(of: [physicalPath ?? path, path].withoutRepeats),
       fileSharing: evidence.bundle.map { $0.sharesDocuments && path.hasPrefix("Documents/") })
   }
 

@@ -20,7 +20,9 @@ final class LeakJudge: Sendable {
   private let fingerprinters: Fingerprinters
   private let workers: WorkerPool
 
-  init(searched: SearchedContainer, audit: Audit, places: PlaceJudge, fingerprinters: Fingerprinters, workers: WorkerPool) {
+  init(
+    searched: SearchedContainer, audit: Audit, places: PlaceJudge, fingerprinters: Fingerprinters, workers: WorkerPool
+  ) {
     self.searched = searched
     self.audit = audit
     self.places = places

@@ -32,7 +32,7 @@ struct StoredCandidates: Sendable {
   var count: Int { items.count }
 
   /// For another store, with no room for the ranks that are full here.
-  var sequel: StoredCandidates { 
+  var sequel: StoredCandidates {
     var sequel = StoredCandidates()
     sequel.countByRank = countByRank.filter { $1 >= Self.mostOfARank }
     return sequel

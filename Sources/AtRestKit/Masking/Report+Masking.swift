@@ -41,7 +41,9 @@ extension Report {
 
   /// The groups are numbered in the order of their findings' fingerprints, which says nothing about the values.
   private mutating func groupValues(of leaks: [Leak]) {
-    let order = leaks.indices.filter { !leaks[$0].secrets.isEmpty }.sorted { leaks[$0].identity.current < leaks[$1].identity.current }
+    let order = leaks.indices.filter { !leaks[$0].secrets.isEmpty }.sorted {
+      leaks[$0].identity.current < leaks[$1].identity.current
+    }
     var holders: [InputText: [Int]] = [:]
     for (rank, index) in order.enumerated() {
       for secret in leaks[index].secrets { holders[secret, default: []].append(rank) }

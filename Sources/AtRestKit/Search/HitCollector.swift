@@ -5,8 +5,8 @@ import AtRestSupport
 
 /// Searches the values of a store, and keeps each match at the deepest place that explains it.
 ///
-/// A buffer is searched once. A value that lies inside a searched buffer is searched again only if a match overlaps
-/// it. When a value closes, a match in it is reported unless something decoded from it has reported the same seed.
+/// A buffer is searched once. A value that lies inside a searched buffer is searched again only if a match or a lone
+/// anchor overlaps it. When a value closes, a match in it is reported unless something decoded from it has reported the same seed.
 final class HitCollector: ForkingVisitor, SievingVisitor {
   struct Result: Sendable {
     var sightings: [Sighting] = []
@@ -75,9 +75,9 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
   func hasCandidate(in bytes: Bytes) -> Bool { scanner.hasCandidate(in: bytes) }
 
   func isKnownClean(_ value: Value) -> Bool {
-    if value.isCopyOfSearchedBytes { return top.isClean }
+    if value.isCopyOfSearchedBytes { return top.isCleanInEveryPiece }
     guard let offset = offset(of: value) else { return false }
-    return top.isClean || !top.hasMatch(from: offset, to: offset + value.bytes.count)
+    return top.isCleanInEveryPiece || !top.hasMatch(from: offset, to: offset + value.bytes.count)
   }
 
   @inline(__always) private func offset(of value: Value) -> Int? {
@@ -141,6 +141,11 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
       }
       open.mark(match.range)
       add(match, in: value.bytes, to: open, isWeak: isWeak)
+    } loneAnchor: { offset in
+      isText = isText ?? value.isText
+      guard isText == false else { return }
+      open.hasLoneAnchor = true
+      open.mark(offset..<offset + 1)
     }
     guard value.kind == .ocr else { return }
     for match in scanner.matcher.matches(inOCR: value.bytes) { open.add(match, in: value.bytes) }
@@ -168,6 +173,8 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
     scanner.scan(raw.bytes) { match in
       if let seam, match.range.lowerBound >= seam || match.range.upperBound <= seam { return }
       add(match, in: raw.bytes, to: open, isWeak: match.needsWordBoundaries, at: raw.origin)
+    } loneAnchor: { _ in
+      open.hasLoneAnchor = true
     }
   }
 
@@ -263,11 +270,13 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
   func forks() -> @Sendable () -> any ForkingVisitor {
     let origin = top.value.origin
     let isClean = top.isClean
+    let hasLoneAnchor = top.hasLoneAnchor
     let hasIncludedBytes = top.hasIncludedBytes
     return { [matcher = scanner.matcher, listsWeakMatches] in
       let fork = HitCollector(matcher: matcher, listsWeakMatches: listsWeakMatches)
       fork.top.value.origin = origin
       fork.top.isClean = isClean
+      fork.top.hasLoneAnchor = hasLoneAnchor
       fork.top.hasIncludedBytes = hasIncludedBytes
       return fork
     }

@@ -43,6 +43,7 @@ final class OpenValue {
   struct Matches: Sendable {
     let hits: [Hit]
     let isClean: Bool
+    let hasLoneAnchor: Bool
     let hasIncludedBytes: Bool
   }
 
@@ -56,18 +57,23 @@ final class OpenValue {
   @exclusivity(unchecked) var isVerbatim = false
   /// The handle of the value that this one only unescapes.
   @exclusivity(unchecked) var rewrites: Int?
-  /// Whether nothing at all was found in it, so that nothing is in any piece of it.
+  /// Whether nothing at all was found in it.
   @exclusivity(unchecked) var isClean = true
+  /// Whether it is binary and has an anchor at which nothing was found. Fields lie side by side in such data, so a
+  /// token can seem to run on into its neighbour, and yet match by itself.
+  @exclusivity(unchecked) var hasLoneAnchor = false
   @exclusivity(unchecked) var hasIncludedBytes = false
   @exclusivity(unchecked) var leftoversAreDeleted = false
   /// The length of the longest seed or secret that was reported from a value inside this one.
   @exclusivity(unchecked) var longestSecretInside = 0
   var hits: [Hit] = []
-  /// Where in `value.bytes` the matches are, in order.
+  /// Where in `value.bytes` the matches and the lone anchors are, in order.
   private var ranges: [Range<Int>] = []
 
+  @inline(__always) var isCleanInEveryPiece: Bool { isClean && !hasLoneAnchor }
+
   @inline(__always) func reset(to value: Value, at time: Int) {
-    if !isClean { forgetMatches() }
+    if !isCleanInEveryPiece { forgetMatches() }
     self.value = value
     openedAt = time
     isVerbatim = false
@@ -81,11 +87,11 @@ final class OpenValue {
     hits.removeAll(keepingCapacity: true)
     ranges.removeAll(keepingCapacity: true)
     isClean = true
+    hasLoneAnchor = false
   }
 
   /// Ranges should come in order. One that does not is merged with all those after it.
   func mark(_ range: Range<Int>) {
-    isClean = false
     var range = range
     while let last = ranges.last, range.lowerBound <= last.upperBound + Self.rangeGranularity {
       range = min(last.lowerBound, range.lowerBound)..<max(last.upperBound, range.upperBound)
@@ -125,11 +131,14 @@ final class OpenValue {
     hits[index].lastEnd = end
   }
 
-  var matches: Matches { Matches(hits: hits, isClean: isClean, hasIncludedBytes: hasIncludedBytes) }
+  var matches: Matches {
+    Matches(hits: hits, isClean: isClean, hasLoneAnchor: hasLoneAnchor, hasIncludedBytes: hasIncludedBytes)
+  }
 
   func add(_ part: Matches) {
     hasIncludedBytes = hasIncludedBytes || part.hasIncludedBytes
     isClean = isClean && part.isClean
+    hasLoneAnchor = hasLoneAnchor || part.hasLoneAnchor
     for hit in part.hits {
       if let index = hits.firstIndex(where: hit.isAlike) {
         hits[index].count += hit.count

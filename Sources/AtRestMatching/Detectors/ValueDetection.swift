@@ -96,8 +96,7 @@ package final class ValueDetection {
 
   /// What a text is, going by its shape.
   package func match(_ text: Bytes) -> Match? {
-    if Self.startsWithCountry(text), let match = first(of: byCountry, { $0.secret(inShaped: text, using: workspace) })
-    {
+    if Self.startsWithCountry(text), let match = first(of: byCountry, { $0.secret(inShaped: text, using: workspace) }) {
       return match
     }
     guard Self.mayBeAddress(text) else { return nil }

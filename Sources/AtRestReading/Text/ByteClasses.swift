@@ -28,6 +28,11 @@ extension UInt64 {
 }
 
 extension Bytes {
+  @inline(__always) var isUUID: Bool {
+    count == 36 && self[8] == "-" && self[13] == "-" && self[18] == "-" && self[23] == "-"
+      && ByteClasses(self).hex.nonzeroBitCount == 32
+  }
+
   /// The first run of at least `length` bytes of a class, at or after `start`. `length` is from 8 to 17.
   @inline(__always)
   func firstRun(ofAtLeast length: Int, from start: Int, in mask: (ByteClasses) -> UInt64) -> Range<Int>? {

@@ -16,15 +16,16 @@ struct EncodedRun {
   static let longestTrial = 128
 
   private(set) var digits: Bytes
-  var spelling = Spelling.base64
+  var spelling: Spelling
   private var givenStanding: Standing
   var sign = VerifierSign.none
   var armor = KeyArmor.Body.none
   /// What the text assigns it to.
   var name = Bytes.empty
 
-  init(_ digits: Bytes, standing: Standing) {
+  init(_ digits: Bytes, _ spelling: Spelling = .base64, standing: Standing) {
     self.digits = digits
+    self.spelling = spelling
     givenStanding = standing
   }
 
@@ -66,7 +67,9 @@ struct EncodedRun {
       try sink.at(step) {
         try sink.within(.guess) {
           sink.cursor.marks.standingOfRun = standing
-          try sink.within(.layer) { try sink.decoded { spelling == .hex ? Hex.decode(digits, into: $0) : Base64.decode(digits, into: $0) } }
+          try sink.within(.layer) {
+            try sink.decoded { spelling == .hex ? Hex.decode(digits, into: $0) : Base64.decode(digits, into: $0) }
+          }
         }
       }
     }

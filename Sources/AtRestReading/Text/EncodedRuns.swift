@@ -64,6 +64,7 @@ enum EncodedRuns {
 
   /// Hex in groups of whole bytes: `61 62 63`, `61:62:63`, `<61626364 6566>`, a UUID.
   private static func forEach(ofSpacedHexIn text: Bytes, _ take: Taker) rethrows {
+    guard !text.isUUID else { return try take(EncodedRun(text, .hex, standing: .known(.none))) }
     var position = 0
     while position < text.count {
       let start = text.skip(from: position) { !$0.isHexDigit }
@@ -79,9 +80,7 @@ enum EncodedRuns {
       if groups > 1 && end - start >= shortestSpacedHex {
         // As `NSData` prints itself. Other groups are ids and addresses.
         let isData = text[start - 1] == "<" && text[end] == ">"
-        var run = EncodedRun(text.slice(start, end), standing: .known(isData ? .doubtful : .none))
-        run.spelling = .hex
-        try take(run)
+        try take(EncodedRun(text.slice(start, end), .hex, standing: .known(isData ? .doubtful : .none)))
       }
     }
   }

@@ -100,15 +100,21 @@ final class CompressedTar: @unchecked Sendable {
       if cursor.target == nil {
         if behind.isEmpty { cursors.append(cursor) }
         cursor.target = index
-        // It will jump over the members before these.
-        let point = points.last(upTo: ranges[index].lowerBound)
-        cursor.nextMember = max(cursor.nextMember, ranges.partitionPoint { $0.lowerBound >= point })
+        cursor.nextMember = firstMember(onTheWayTo: index, from: cursor.nextMember)
         return .cursor(cursor)
       }
       waiters[index, default: 0] += 1
       condition.wait()
       waiters[index] = waiters[index].flatMap { $0 > 1 ? $0 - 1 : nil }
     }
+  }
+
+  /// A cursor jumps to the last point before its target, unless that saves little: the members just before the target are
+  /// about to be wanted.
+  private func firstMember(onTheWayTo target: Int, from next: Int) -> Int {
+    let point = points.last(upTo: ranges[target].lowerBound)
+    guard point - ranges[next].lowerBound > capacity.resumeSpacing / 2 else { return next }
+    return ranges.partitionPoint { $0.lowerBound >= point }
   }
 
   /// Whether the cursor is idle, will be idle before this member, or will cache it on its way.

@@ -63,6 +63,7 @@ struct RecordLoader {
     try sink.budget.spend(visited: record.fields.count)
     record.table = nil
     record.sieve = nil
+    record.isWhole = isWhole
     record.rowID = cell.rowID
     record.setSearched(isOnOnePage, in: image)
     guard let encoding = image.encoding else {

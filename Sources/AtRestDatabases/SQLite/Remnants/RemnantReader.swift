@@ -29,7 +29,9 @@ final class RemnantReader {
     var isCarved = false
 
     func setting(_ first: Int64?, _ second: Int) -> Setting {
-      Setting(table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, isCarved: isCarved, first: first, second: second)
+      Setting(
+        table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, isCarved: isCarved, first: first,
+        second: second)
     }
 
     func value(_ range: Range<Int>, isSearched: Bool) -> Value {
