@@ -140,7 +140,9 @@ package final class Matcher: Sendable {
 
     /// Whether a form or an anchor occurs, even where what lies beside it keeps it from being a match.
     package func hasCandidate(in bytes: Bytes) -> Bool {
-      var isFound = longForms.mayMatch(bytes)
+      var isFound = false
+      var position = 0
+      longForms.search(bytes, from: &position, before: bytes.count) { _, _ in isFound = true }
       if !isFound { searcher.search(bytes) { _, _ in isFound = true } }
       return isFound
     }

@@ -73,12 +73,15 @@ struct SampledSearch {
     for id in ids.map(Int.init) { crowds[Int(groups[index].crowd)][hashes[id] ?? 0, default: []].append(id) }
   }
 
-  /// A quick test, which is only ever wrong by saying yes.
+  /// A quick test for a few bytes, which is only ever wrong by saying yes.
   @inline(__always) func mayMatch(_ bytes: Bytes) -> Bool {
-    var position = 0
-    var isFound = false
-    search(bytes, from: &position, before: bytes.count) { _, _ in isFound = true }
-    return isFound
+    var offset = 0
+    while offset <= bytes.count &- Self.sampleSize {
+      let sample = Self.sample(bytes, at: offset)
+      if samples.mayHold(sample) && secondOpinion.mayHold(sample.byteSwapped) { return true }
+      offset &+= stride
+    }
+    return false
   }
 
   /// Looks at the samples from `position` up to `end`, and leaves `position` at the next. It starts at 0.

@@ -76,12 +76,17 @@ struct RawDeflateReader: DeflateReader {
         || bytes.bigEndian(UInt32.self, at: bytes.count - 6) == 0xFFFF
         || bytes.bigEndian(UInt32.self, at: bytes.count - 9) == 0xFFFF
     else { return false }
-    switch bytes[0] >> 1 & 3 {
-    case 0: return bytes.littleEndian(UInt16.self, at: 1) == ~bytes.littleEndian(UInt16.self, at: 3)
     // The seven zero bits that end a block of fixed codes, and the padding, reach into the last byte.
-    case 1: return !isLast || bytes.count >= 64 || bytes[bytes.count - 1] == 0
-    case 2: return bytes[0] >> 3 < 30 && bytes[1] & 31 < 30 && hasCompleteLengthCode(bytes)
-    default: return false
+    if isLast && bytes[0] >> 1 & 3 == 1 { return bytes.count >= 64 || bytes[bytes.count - 1] == 0 }
+    return hasValidBlockHeader(bytes)
+  }
+
+  static func hasValidBlockHeader(_ bytes: Bytes) -> Bool {
+    switch bytes[0] >> 1 & 3 {
+    case 0: bytes.littleEndian(UInt16.self, at: 1) == ~bytes.littleEndian(UInt16.self, at: 3)
+    case 1: true
+    case 2: bytes[0] >> 3 < 30 && bytes[1] & 31 < 30 && hasCompleteLengthCode(bytes)
+    default: false
     }
   }
 

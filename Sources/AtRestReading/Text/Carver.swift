@@ -55,6 +55,7 @@ package struct Carver {
       if GzipReader.hasSignature(rest) && rest[3] < 0x20 {
         position = try max(position, readStream(GzipReader.self, in: value, at: start))
       } else if rest[0] == 0x78 && Inflater.hasZlibHeader(rest) {
+        guard RawDeflateReader.hasValidBlockHeader(rest.from(2)) else { continue }
         let trial = DeflateTrial(rest, framing: .zlib)
         try sink.budget.spend(visited: trial.consumed)
         guard trial.status == .finished || trial.isPlausibleStart else { continue }
