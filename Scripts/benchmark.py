@@ -201,7 +201,9 @@ class Benchmark:
         ours = self.scan("the same, --no-detect", folder, *seeds, "--no-detect")
         if shutil.which("rg"):
             forms = [f"-e{form}" for value in [SEED, *others] for form in text_forms(value)]
-            theirs, _ = self.measure("the same, rg with encoded forms", ["rg", "-uuualF", *forms, str(folder)], self.runs)
+            theirs, _ = self.measure(
+                "the same, rg with encoded forms", ["rg", "-uuualF", *forms, str(folder)], self.runs
+            )
             print(f"  --no-detect takes {ours / theirs:.2f} times as long as rg")
 
     def findings(self) -> None:

@@ -26,7 +26,7 @@ typedef _Bool flags __attribute__((ext_vector_type(WIDTH)));
 
 #define INLINE static inline __attribute__((always_inline))
 
-// Has the compiler make a version of `call` for each way of loading a short value. Each does a part of the work.
+// Has the compiler make a version of `call` for each way of loading a short value, without the work that it spares.
 #define BY_SIZE(count, call)                  \
   ((count) >= 8 && (count) < 16      ? (call) \
    : (count) >= 16 && (count) <= 32  ? (call) \

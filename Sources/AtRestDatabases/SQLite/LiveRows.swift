@@ -2,7 +2,7 @@ import AtRestReading
 import AtRestSupport
 import Synchronization
 
-/// Hands over the current rows of every table, from its pages. That is faster than libsqlite3, and damage ends it no sooner than it must.
+/// Hands over the current rows of every table, from its pages. libsqlite3 would be slower, and stop at damage.
 struct LiveRows {
   private struct Portion {
     let table: SQLiteTable

@@ -16,20 +16,11 @@ final class SQLiteTable: @unchecked Sendable {
   let columnBytes: [Bytes]
   private let storage: [ByteBuffer]
   /// By the column's name. A row that is older than its column holds nothing for it, and has this value.
-  private let defaults: [String: OwnedValue]
+  private let defaults: [String: SQLiteLiteral]
 
-  private struct OwnedValue {
-    let value: SQLiteValue
-    let storage: ByteBuffer
-  }
-
-  convenience init(name: String, columns: [String], hasRowIDs: Bool, isIndex: Bool = false) {
-    self.init(name: name, columns: columns, hasRowIDs: hasRowIDs, rowIDColumn: nil, isIndex: isIndex, defaults: [:])
-  }
-
-  private init(
-    name: String, columns: [String], hasRowIDs: Bool, rowIDColumn: Int?, isIndex: Bool = false,
-    defaults: [String: OwnedValue]
+  init(
+    name: String, columns: [String], hasRowIDs: Bool, rowIDColumn: Int? = nil, isIndex: Bool = false,
+    defaults: [String: SQLiteLiteral] = [:]
   ) {
     self.defaults = defaults
     self.name = name
@@ -56,17 +47,17 @@ extension SQLiteTable {
   convenience init(table name: String, in database: SQLiteDatabase) throws {
     let quoted = SQLiteDatabase.quoted(name)
     var (columns, keys) = ([String](), [Int]())
-    var defaults: [String: OwnedValue] = [:]
+    var defaults: [String: SQLiteLiteral] = [:]
     try database.query("PRAGMA table_xinfo(\(quoted))") { row in
       let isVirtual = row[6].integer == 2
       if row[5].integer != 0 { keys.append(columns.count) }
       if !isVirtual { columns.append(row[1].string ?? "") }
-      if let sql = row[4].string { defaults[row[1].string ?? ""] = Self.value(ofConstant: sql, in: database) }
+      if let sql = row[4].bytes { defaults[row[1].string ?? ""] = SQLiteLiteral(sql) }
     }
     // Only a table without row ids answers as an index, with its key first as it is stored.
     let keyed = try Self.columns(ofIndex: name, in: database)
     guard keyed.isEmpty else {
-      self.init(name: name, columns: keyed, hasRowIDs: false, rowIDColumn: nil, defaults: defaults)
+      self.init(name: name, columns: keyed, hasRowIDs: false, defaults: defaults)
       return
     }
     // Any primary key other than the row id needs an index.
@@ -78,22 +69,6 @@ extension SQLiteTable {
 
   convenience init(index: String, of table: String, in database: SQLiteDatabase) throws {
     self.init(name: table, columns: try Self.columns(ofIndex: index, in: database), hasRowIDs: false, isIndex: true)
-  }
-
-  /// Only a constant can be the default of a column that was added, and none is longer than its SQL.
-  private static func value(ofConstant sql: String, in database: SQLiteDatabase) -> OwnedValue? {
-    func owned(_ value: SQLiteValue) -> OwnedValue {
-      let storage = ByteBuffer(value.bytes?.upTo(sql.utf8.count) ?? .empty)
-      return switch value {
-      case .text: OwnedValue(value: .text(storage.bytes), storage: storage)
-      case .blob: OwnedValue(value: .blob(storage.bytes), storage: storage)
-      case .null, .integer, .real: OwnedValue(value: value, storage: storage)
-      }
-    }
-    var result: OwnedValue?
-    try? database.query("SELECT \(sql)") { result = owned($0[0]) }
-    // SQLite takes a name for a string there, with double quotes or without.
-    return result ?? sql.withBytes { owned(.text($0.unwrapped)) }
   }
 
   private static func columns(ofIndex name: String, in database: SQLiteDatabase) throws -> [String] {

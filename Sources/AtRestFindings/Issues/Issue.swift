@@ -96,6 +96,7 @@ extension [Report.Issue] {
   /// Under the same ids, with only some of their findings.
   package func keeping(where isWanted: (Finding) -> Bool) -> Self {
     compactMap { issue in
+      if issue.findings.allSatisfy(isWanted) { return issue }
       let findings = issue.findings.filter(isWanted)
       guard !findings.isEmpty else { return nil }
       return Report.Issue(id: issue.id, shortID: issue.shortID, findings: findings, controls: issue.controls)

@@ -37,13 +37,12 @@ struct EncodedRun {
     }
   }
 
-  /// Says that it is no value of its own.
-  mutating func lower() { givenStanding = .known(.none) }
+  mutating func markAsNoValue() { givenStanding = .known(.none) }
 
   @inline(__always) func part(_ range: Range<Int>) -> EncodedRun {
     var part = self
     part.digits = digits.slice(range.lowerBound, range.upperBound)
-    if range.count < digits.count { part.lower() }
+    if range.count < digits.count { part.markAsNoValue() }
     return part
   }
 

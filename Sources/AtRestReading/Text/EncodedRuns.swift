@@ -24,7 +24,7 @@ enum EncodedRuns {
       var run = EncodedRun(text.slice(start, end), standing: .byPlace(in: text))
       if run.digits.starts(with: "eyJ") && (text[start &- 1] == "." || text[end] == ".") {
         run.spelling = .jwt
-        run.lower()
+        run.markAsNoValue()
       }
       if text[start &- 1] == "=" { run.name = text.nameAssigned(before: start) ?? .empty }
       run.sign = VerifierSign(ofRun: range, in: text)
@@ -56,7 +56,7 @@ enum EncodedRuns {
     run.spelling = .hex
     // The survey misses a digest that happens to decode to something.
     if (count == 40 || count == 64 || count == 128) && run.standing != .none { run.sign = max(run.sign, .digest) }
-    if count % 2 == 1 { run.lower() }
+    if count % 2 == 1 { run.markAsNoValue() }
     try take(run)
     // One digit is a neighbour's, and it may be the first.
     if count % 2 == 1 { try take(run.part(1..<count)) }

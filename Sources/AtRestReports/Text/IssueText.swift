@@ -1,5 +1,6 @@
 import AtRestFindings
 import AtRestModel
+import AtRestSupport
 
 /// An issue for a terminal: what is where, its values, and the fix.
 struct IssueText {
@@ -12,12 +13,15 @@ struct IssueText {
   let path: String
   let layout: TextLayout
 
-  func lines(listingPlaces: Bool) -> [String] {
+  /// `fixes` has the lines of recent fixes, which many issues share.
+  func lines(listingPlaces: Bool, fixes: inout Memo<String, [String]>) -> [String] {
+    let fix = issue.fix
     let label: TextLayout.Piece = (issue.severity.rawValue.uppercased(), issue.severity.style)
     let file = layout.lines((files, .plain), margin: Self.margin)
     return layout.heading((issue.title, .bold), label: label, id: issue.shortID, margin: Self.margin)
       + layout.lines(file, endingWith: (exposure(of: issue.worst), .dim), margin: Self.margin)
-      + (listingPlaces ? issue.findings.flatMap(place) : parts) + layout.lines((issue.fix, .dim), margin: Self.margin)
+      + (listingPlaces ? issue.findings.flatMap(place) : parts)
+      + fixes.value(for: fix) { layout.lines((fix, .dim), margin: Self.margin) }
   }
 
   /// For an issue that asks for no action now.

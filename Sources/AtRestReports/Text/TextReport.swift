@@ -1,5 +1,6 @@
 import AtRestFindings
 import AtRestModel
+import AtRestSupport
 
 /// The report for a terminal: the issues, worst first, and then what qualifies them.
 struct TextReport {
@@ -38,9 +39,9 @@ struct TextReport {
       ("Known", known), ("Worth a look", minor), ("Done right", right), ("Accepted", accepted),
       ("False alarms", all.keeping(.falseAlarm)),
     ]
-    var sections = [header] + current.map { block($0) }
+    var sections = [header] + blocks(current)
     if options.listsPlaces {
-      sections += (aside.flatMap(\.1) + all.keeping(.control)).map { block($0) }
+      sections += blocks(aside.flatMap(\.1) + all.keeping(.control))
     } else {
       sections.append(aside.flatMap(brief))
     }
@@ -66,7 +67,7 @@ struct TextReport {
     let new = Set(diff.new.map { [$0.input, $0.containerRoot, $0.container, $0.fingerprint] })
     let issues = report.issues.keeping { new.contains([$0.input, $0.containerRoot, $0.container, $0.fingerprint]) }
     return Self.joined(
-      issues.map { block($0) } + [
+      blocks(issues) + [
         labelled("fixed", diff.fixed.map(line), margin: IssueText.margin, style: .green),
         labelled("unknown", unknown, margin: IssueText.margin, style: .yellow),
         labelled("left out", report.omitted?.summary.map { [$0] } ?? [], margin: IssueText.margin, style: .plain),
@@ -96,8 +97,9 @@ struct TextReport {
     return IssueText(issue: issue, path: issue.path.qualified(by: container, unless: main), layout: layout)
   }
 
-  private func block(_ issue: Report.Issue) -> [String] {
-    text(of: issue).lines(listingPlaces: options.listsPlaces)
+  private func blocks(_ issues: [Report.Issue]) -> [[String]] {
+    var fixes = Memo<String, [String]>()
+    return issues.map { text(of: $0).lines(listingPlaces: options.listsPlaces, fixes: &fixes) }
   }
 
   private func brief(_ label: String, _ issues: [Report.Issue]) -> [String] {

@@ -3,66 +3,23 @@ import AtRestSupport
 
 /// Hands over the records in remnants, and then the bytes that no record covers.
 final class RemnantReader {
-  /// Tells one record's overflow chain from another's that reused its first page.
-  private struct Chain: Hashable {
-    let start: PageLocation
-    let payloadSize: Int
-  }
-
-  /// All that the reading of some bytes rests on, besides those bytes.
-  private struct Setting: Hashable {
-    let table: ObjectIdentifier?
-    let isDeleted: Bool
-    let isCarved: Bool
-    /// Of a cell its row id and size, and of free space its offset and whether it is a free block.
-    let first: Int64?
-    let second: Int
-  }
-
-  /// The remnant that is being read.
-  private struct Place {
-    let remnant: Remnant
-    let bytes: Bytes
-    let file: Bytes
-    var owner: PageOwner?
-    /// Whether no pointer leads to the cells.
-    var isCarved = false
-
-    func setting(_ first: Int64?, _ second: Int) -> Setting {
-      Setting(
-        table: owner.map { ObjectIdentifier($0.table) }, isDeleted: remnant.isDeleted, isCarved: isCarved, first: first,
-        second: second)
-    }
-
-    func value(_ range: Range<Int>, isSearched: Bool) -> Value {
-      Value(
-        bytes.slice(range.lowerBound, range.upperBound), .bytes, isCopyOfSearchedBytes: isSearched,
-        origin: Value.Origin(file: file, offset: remnant.location.offset + range.lowerBound))
-    }
-  }
+  private typealias Place = RemnantPlace
 
   private let context: SQLiteContext
   private let image: SQLiteImage
   private let sink: ValueSink
-  private let loader: RecordLoader
+  private let records: RemnantRecords
   /// Whether an index page that has lost its tree could hold rows, and not just copies of them.
   private let mayHaveKeyedRows: Bool
   private let localStorage: LocalStorageRemnants?
-  private let barrenCells = BarrenRemnants()
   private let barrenSpace = BarrenRemnants()
-  private var cellsWithOverflow = 0
-  private var rowReaders: [ObjectIdentifier: SQLiteRowReader] = [:]
-  /// A log holds many versions of a page, whose cells all lead to the same overflow pages.
-  private var followedChains: Set<Chain> = []
-  /// How many bytes of each overflow page were handed over as part of a record.
-  private var usedOverflow: [PageLocation: Int] = [:]
 
   init(context: SQLiteContext, sink: ValueSink) {
     self.context = context
     self.sink = sink
     image = context.layout.image
-    loader = RecordLoader(image: image, sink: sink)
     localStorage = LocalStorageRemnants(context)
+    records = RemnantRecords(context: context, localStorage: localStorage, sink: sink)
     let tables = context.layout.tables
     mayHaveKeyedRows = !tables[0].tree.isSound || tables.contains { !$0.table.hasRowIDs && !$0.tree.isSound }
   }
@@ -81,7 +38,7 @@ final class RemnantReader {
       try enter(remnant) { place in
         var place = place
         place.owner = place.owner ?? localStorage?.owner(hasRowIDs: true)
-        let rest = min(usedOverflow[remnant.location] ?? 0, place.bytes.count)..<place.bytes.count
+        let rest = min(records.usedOverflow[remnant.location] ?? 0, place.bytes.count)..<place.bytes.count
         // A trunk of the free list starts with a count where an overflow page has data, and may once have had cells.
         guard place.bytes.uint32(at: 4) <= place.bytes.count / 4 else { return try readUnstructured(rest, of: place) }
         try visit(rest, of: place) { try carve(rest, of: place) }
@@ -152,7 +109,7 @@ final class RemnantReader {
       let sieve = sink.sieve(overPage: place.value(whole, isSearched: true))
       var isOwnersPage = page.cellCount == 0 || !page.holdsRecords
       for index in 0..<(page.holdsRecords ? page.cellCount : 0) {
-        if let cell = page.cell(index), try read(cell, in: place, by: sieve) { isOwnersPage = true }
+        if let cell = page.cell(index), try records.read(cell, in: place, by: sieve) { isOwnersPage = true }
       }
       if !isOwnersPage { place.owner = nil }
       try readFreeSpace(of: page, in: place)
@@ -181,9 +138,9 @@ final class RemnantReader {
     let space = place.value(range, isSearched: true)
     let sieve = sink.sieve(overPage: space)
     _ = try barrenSpace.read(space.bytes, in: setting, on: sieve, with: sink) {
-      let before = cellsWithOverflow
+      let before = records.cellsWithOverflow
       try carveAnew(range, of: place, isOwnersBlock: isOwnersBlock, by: sieve)
-      return (true, isFinal: cellsWithOverflow == before)
+      return (true, isFinal: records.cellsWithOverflow == before)
     }
   }
 
@@ -199,7 +156,7 @@ final class RemnantReader {
     var covered = range.lowerBound
     while let (start, cell) = try carver.next(with: sink) {
       // A record that fits no table may be a coincidence, so it must not cut a compressed stream in two.
-      guard try read(cell, in: place, by: sieve) else { continue }
+      guard try records.read(cell, in: place, by: sieve) else { continue }
       try readUncovered(covered..<start)
       covered = min(cell.end, range.upperBound)
     }
@@ -214,72 +171,5 @@ final class RemnantReader {
     try sink.at(webKitPart: localStorage?.site) {
       try sink.visit(salvaging: value, isText: false)
     }
-  }
-
-  // MARK: Records
-
-  /// Returns whether the record fits a table.
-  private func read(_ cell: Cell, in place: Place, by sieve: Sieve?) throws -> Bool {
-    var cell = cell
-    if cell.overflowPage != 0 {
-      cellsWithOverflow += 1
-      let start = locateOverflow(cell.overflowPage, for: place.remnant)
-      let isNew = start.map { followedChains.insert(Chain(start: $0, payloadSize: cell.payloadSize)).inserted }
-      if isNew != true { cell.overflowPage = 0 }
-    }
-    guard cell.overflowPage == 0, cell.rebuiltHeader == nil else {
-      return try handOver(cell, in: place, by: sieve)
-    }
-    return try barrenCells.read(cell.local, in: place.setting(cell.rowID, cell.payloadSize), on: sieve, with: sink) {
-      (try handOver(cell, in: place, by: sieve), isFinal: true)
-    }
-  }
-
-  private func handOver(_ cell: Cell, in place: Place, by sieve: Sieve?) throws -> Bool {
-    func findOverflow(_ page: Int, byteCount: Int) -> PageLocation? {
-      guard let location = locateOverflow(page, for: place.remnant) else { return nil }
-      usedOverflow[location] = max(usedOverflow[location] ?? 0, 4 + byteCount)
-      return location
-    }
-    var fits = false
-    try loader.load(cell, findOverflow: findOverflow) { record in
-      record.sieve = sieve
-      func isOwner(_ owner: PageOwner) -> Bool {
-        owner.fieldCounts.contains(record.fields.count) && record[owner.table.rowIDColumn].isNull
-          && (cell.rebuiltHeader != nil || owner.table.hasRowIDs == (cell.rowID != nil))
-      }
-      func ifOwner(_ owner: PageOwner?) -> PageOwner? { owner.flatMap { isOwner($0) ? $0 : nil } }
-      guard let owner = ifOwner(place.owner) ?? ifOwner(localStorage?.owner(hasRowIDs: cell.rowID != nil)) else {
-        guard place.isCarved else { return try record.handOver(with: sink) }
-        return try sink.within(.carved) { try record.handOver(with: sink) }
-      }
-      fits = true
-      record.assign(to: owner.table)
-      try rowReader(for: owner.table)(record, sink)
-    }
-    return fits
-  }
-
-  /// The version of an overflow page that went with a remnant, unless it is known to have been reused.
-  private func locateOverflow(_ page: Int, for remnant: Remnant) -> PageLocation? {
-    let inFile = page <= image.filePageCount ? image.locationInFile(ofPage: page) : nil
-    let use = context.layout.survey.use(ofPage: page)
-    let current = image.has(page: page) ? image.location(ofPage: page) : inFile
-    let location: PageLocation? =
-      switch remnant.kind {
-      case .frame(let index): image.log?.location(ofPage: page, asOfFrame: index) ?? inFile
-      case .replacedPage: inFile
-      case .journalPage, .journalScrap: image.journal?.locationsByPage[page] ?? inFile
-      case .freePage, .freeSpace: use == .free ? current : nil
-      case .lostPage: current
-      }
-    return location != current || use == .free || use == .unknown ? location : nil
-  }
-
-  private func rowReader(for table: SQLiteTable) throws -> SQLiteRowReader {
-    if let reader = rowReaders[ObjectIdentifier(table)] { return reader }
-    let reader = try context.rowReader(for: table, with: sink)
-    rowReaders[ObjectIdentifier(table)] = reader
-    return reader
   }
 }
