@@ -37,6 +37,18 @@ import Testing
     #expect(kinds.isSuperset(of: ["sighting", "opaque", "problem", "verifier"]))
   }
 
+  /// In each, only one of the sieve's tests stands between the value and being dropped.
+  @Test(arguments: [
+    #"{"a": "pbkdf2$1$abcdefghijklmnop"}"#, #"{"name": "pin", "value": "4827"}"#, #"{"pin": {"value": 4827}}"#,
+    #"{"a": "<a><pin>4827</pin></a>"}"#, #"{"pin": [4827]}"#, #"{"ann@example.org": true}"#,
+  ])
+  func aValueThatComesToSomethingIsKept(json: String) throws {
+    let store = stores([("a.json", json.bytes)])[0]
+    let plain = try scanner(seeds: [], detects: true, sieves: false).scan(store)
+    #expect(!plain.hits.sightings.isEmpty || plain.summary.mayHoldVerifier)
+    #expect(try scanner(seeds: [], detects: true, sieves: true).scan(store).facts == plain.facts)
+  }
+
   @Test(arguments: ["small.db", "wal.db", "list.plist"]) func aTokenIsFoundBetweenFieldsThatTouchIt(name: String) throws
   {
     let key = "AKIA" + "XQ7LM2VT5RB4KW6Z"
