@@ -75,9 +75,9 @@ struct JSONWriter {
     append("\"")
     defer { append("\"") }
     let isPlain = text.withBytes { bytes in
-      guard bytes.isSafeToPrint, bytes.firstIndex(of: 0x22) == nil, bytes.firstIndex(of: 0x5C) == nil else {
-        return false
-      }
+      // Most strings are names and words, in which nothing needs a second look.
+      let rest = bytes.from(bytes.skip(from: 0) { $0 &- 0x3B < 0x44 ? $0 != "\\" : $0 &- 0x24 < 0x16 || $0 == " " })
+      guard rest.isEmpty || (rest.isSafeToPrint && !rest.contains(0x22) && !rest.contains(0x5C)) else { return false }
       buffer.append(bytes)
       return true
     }

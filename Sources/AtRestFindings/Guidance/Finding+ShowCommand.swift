@@ -25,7 +25,7 @@ extension Finding {
 
   /// The file that `storedIn.offset` counts in, which may be a sidecar. Nil if that is the input.
   private var fileToShow: String? {
-    let name = path.utf8.split(separator: 0x2F).last.map { String(decoding: $0, as: UTF8.self) } ?? path
+    let name = path.utf8.split(separator: 0x2F).last.map { String(Substring($0)) } ?? path
     let sidecar = storedIn.flatMap { $0.offset != nil && $0.file.hasPrefix(name) ? $0.file.dropFirst(name.count) : nil }
     let file = path + (sidecar ?? "")
     if containerKind == .file && containerRoot.isEmpty && file == path && input.hasSuffix(path) { return nil }
@@ -38,7 +38,7 @@ extension Finding {
     let place = location.hasPrefix("--") ? ["--at=\(location)"] : ["--at", location]
     // It tells apart the places that masking has made alike, and finds the value in a long line.
     let offset = storedIn?.offset.map { ["--offset", String($0)] } ?? []
-    let needsOCR = location.contains("text in picture") && !concerns.contains(.snapshot)
+    let needsOCR = location.withBytes { $0.has(anyOf: ["text in picture"]) } && !concerns.contains(.snapshot)
     let within = offsetInValue.map { ["--within", String($0)] } ?? []
     return place + offset + within + (needsOCR ? ["--ocr"] : [])
   }

@@ -86,7 +86,11 @@ package struct PlaceFacts {
     path.withBytes { $0.has(anyOf: pieces) }
   }
 
-  func nameHasWord(_ words: String...) -> Bool { name.identifierWords.contains(where: words.contains) }
+  func nameHasWord(_ words: String...) -> Bool {
+    // Few names hold such a word at all, which is quicker to see than their words are.
+    let mayHave = name.withBytes { name in words.contains { $0.withBytes { name.firstIndex(of: $0) != nil } } }
+    return mayHave && name.identifierWords.contains(where: words.contains)
+  }
 
   func nameEnds(in endings: String...) -> Bool { endings.contains(where: name.hasSuffix) }
 }

@@ -1,7 +1,7 @@
 import AtRestModel
 
 /// A weakness in OWASP's terms, and the test for it. The MASWE numbers are those of edition 1.0.
-package struct Weakness: Sendable {
+package final class Weakness: Sendable {
   /// Reports name the tests that a gap holds back by these.
   package enum ID: String, Sendable {
     case storage

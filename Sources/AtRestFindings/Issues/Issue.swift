@@ -31,10 +31,12 @@ extension Report {
       self.shortID = shortID
       self.findings = findings
       self.controls = controls
-      let standings = Set(findings.map { $0.standing(controls: controls) })
+      let standings = findings.map { $0.standing(controls: controls) }
       let standing = Finding.Standing.allCases.first(where: standings.contains) ?? .open
       self.standing = standing
-      counted = standings.count == 1 ? findings : findings.filter { $0.standing(controls: controls) == standing }
+      counted =
+        standings.allSatisfy { $0 == standing }
+        ? findings : findings.filter { $0.standing(controls: controls) == standing }
       severity = counted[0].severity
     }
 
@@ -138,6 +140,7 @@ extension Finding {
 extension [Finding] {
   /// A report of release 0.1.0 does not group the detected values, so there each rule counts as one.
   var distinctValues: Int {
+    guard count > 1 || first?.valueGroups.isEmpty == false else { return count }
     let valued = filter { !$0.isAboutPlace || !$0.valueGroups.isEmpty }
     guard !valued.isEmpty else { return count }
     let ungrouped = valued.filter(\.valueGroups.isEmpty).map { $0.seed ?? $0.value ?? $0.rule }

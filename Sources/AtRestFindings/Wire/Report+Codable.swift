@@ -44,11 +44,12 @@ extension Report: Codable {
     saved.title = title
     saved.date = date
     saved.inputs = inputs
-    saved.issues = SavedList(issues) {
-      .init(
-        id: $0.id, title: $0.title, severity: $0.severity, status: $0.standing.rawValue, input: $0.worst.input,
-        container: $0.container,
-        path: $0.path, impact: $0.impact, fix: $0.fix, values: $0.values, findings: $0.findings.map(\.fingerprint))
+    saved.issues = SavedList(issues) { issue in
+      let worst = issue.worst
+      return .init(
+        id: issue.id, title: issue.title, severity: issue.severity, status: issue.standing.rawValue, input: worst.input,
+        container: worst.container, path: worst.path, impact: worst.impact, fix: worst.fix, values: issue.values,
+        findings: issue.findings.map(\.fingerprint))
     }
     saved.containers = containers.map(\.saved)
     saved.seeds = seeds.map {

@@ -138,6 +138,8 @@ private final class DecodedSecretFinder: ValueVisitor {
   /// Of the first secret that was found.
   var name: String?
 
+  func mayWant(_ bytes: Bytes) -> Bool { !secrets.concealments(in: bytes, isDecoded: true).isEmpty }
+
   func open(_ value: Value, at cursor: Cursor) -> Int? {
     if name == nil && !cursor.trail.isEmpty {
       name = secrets.concealments(in: value.bytes, isDecoded: true).map(\.name).min()

@@ -57,9 +57,9 @@ package struct SecretIndex: Sendable {
   /// `isDecoded` says that the bytes may be noise, in which a short secret counts only if it is all of them.
   package func concealments(in text: Bytes, isDecoded: Bool = false) -> [Concealment] {
     guard !names.isEmpty else { return [] }
-    // Most keys and decoded pieces are shorter than any secret. Only folding a letter beyond ASCII can lengthen them.
-    if text.count < min(byLetters.shortest, byBytes.shortest) && text.allSatisfy({ $0 < 0x80 }) { return [] }
-    let all = byLetters.find(in: Spelling(lettersOf: text)) + byBytes.find(in: Spelling(bytesOf: text))
+    let inLetters =
+      byLetters.mayStart(in: text, keeping: \.isAlphanumeric) ? byLetters.find(in: Spelling(lettersOf: text)) : []
+    let all = inLetters + (byBytes.mayStart(in: text) { _ in true } ? byBytes.find(in: Spelling(bytesOf: text)) : [])
     return all.filter { found in
       let (start, end) = (found.range.lowerBound, found.range.upperBound)
       if found.range.count >= Self.shortestAnywhere || found.range.count == text.count { return true }
@@ -77,7 +77,7 @@ private struct Needles: Sendable {
   /// A bit for the first two bytes of each, which turns away most places without a look-up.
   private var starts = [UInt64](repeating: 0, count: 64)
   private var nameByHash: [Int: String] = [:]
-  private(set) var shortest = Int.max
+  private var shortest = Int.max
 
   mutating func add(_ needle: ArraySlice<UInt8>, name: String) {
     guard !needle.isEmpty, nameByHash[Self.hash(needle)] == nil else { return }
@@ -90,14 +90,30 @@ private struct Needles: Sendable {
     lengthsByHead[Self.packed(head), default: []].insert(needle.count)
   }
 
-  func find(in text: @autoclosure () -> Spelling) -> [Concealment] {
-    guard !nameByHash.isEmpty else { return [] }
-    let spelling = text()
+  /// A quick test that spares most text its spelling out.
+  func mayStart(in text: Bytes, keeping isKept: (UInt8) -> Bool) -> Bool {
+    guard !nameByHash.isEmpty else { return false }
+    var previous: UInt8?
+    for byte in text {
+      // What is beyond ASCII may fold to any letters.
+      guard byte < 0x80 else { return true }
+      guard isKept(byte) else { continue }
+      if let previous, mayStart(with: previous, byte.lowercased) { return true }
+      previous = byte.lowercased
+    }
+    return previous.map { mayStart(with: $0, 0) } ?? false
+  }
+
+  private func mayStart(with first: UInt8, _ second: UInt8) -> Bool {
+    starts[Int(first & 63)] &>> UInt64(second & 63) & 1 == 1
+  }
+
+  func find(in spelling: Spelling) -> [Concealment] {
     let kept = spelling.bytes
     var found: [Concealment] = []
     for start in 0..<max(0, kept.count - shortest + 1) {
       let next = start + 1 < kept.count ? kept[start + 1] : 0
-      guard starts[Int(kept[start] & 63)] &>> UInt64(next & 63) & 1 == 1 else { continue }
+      guard mayStart(with: kept[start], next) else { continue }
       for headLength in headLengths where start + headLength <= kept.count {
         for length in lengthsByHead[Self.packed(kept[start..<start + headLength])] ?? [] {
           guard start + length <= kept.count, let name = nameByHash[Self.hash(kept[start..<start + length])] else {
