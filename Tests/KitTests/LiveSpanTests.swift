@@ -39,6 +39,13 @@ import Testing
     #expect(try findings(files, name).map(\.storedIn?.offset) == [files[0].bytes.count - name.count])
   }
 
+  @Test func aValueInPiecesHasNoOffset() throws {
+    let rows = "INSERT INTO t(a) VALUES ('\(name)'); INSERT INTO t(b) VALUES ('\(name)' || hex(zeroblob(9000)));"
+    let found = try findings("PRAGMA journal_mode = WAL; CREATE TABLE t(a, b);" + rows)
+    let long = try #require(found.first { $0.location.hasPrefix("t.b") })
+    #expect(long.storedIn?.offset == nil)
+  }
+
   @Test func whatSpansTheColumnsOfADeletedRowIsDeleted() throws {
     let rows = "INSERT INTO t VALUES ('a', 'b'), ('Zorvath ', 'Quillenby'), ('c', 'd');"
     #expect(try findings("CREATE TABLE t(a, b);\(rows) DELETE FROM t WHERE rowid = 2").map(\.state) == [.deleted])

@@ -63,7 +63,10 @@ struct HitLocator {
       return nil
     }
     let name = holder.value.origin.file.string
-    if innermost !== file || reachesMatch, let offset = holder.value.bytes.offset(of: innermost.value.bytes) {
+    // A reader may open the whole file again, or a value without bytes, and neither is a place in the file.
+    let bytes = innermost.value.bytes
+    let isPart = holder !== file || bytes.count < file.value.bytes.count
+    if !bytes.isEmpty, isPart || reachesMatch, let offset = holder.value.bytes.offset(of: bytes) {
       let within = reachesMatch ? hit.range.lowerBound : 0
       return Finding.StoredIn(file: name, offset: holder.value.origin.offset + offset + within)
     }
