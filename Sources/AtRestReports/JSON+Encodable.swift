@@ -10,81 +10,87 @@ extension BackupExposure: JSONWritable {}
 extension ProtectionExposure: JSONWritable {}
 
 extension JSONWritable where Self: Encodable {
-  package var json: JSON { JSON(encoding: self) }
-}
-
-extension JSON {
-  fileprivate init<Value: Encodable>(encoding value: Value) {
-    // A cast that fails takes longer than all the rest.
-    if Value.self == [String: Int].self, let counts = value as? [String: Int] {
-      self = .object(counts.sorted(by: <).map { ($0.key, .integer($0.value)) })
-      return
-    }
-    let builder = Builder()
-    do { try value.encode(to: builder) } catch { preconditionFailure("the builder never throws") }
-    self = builder.single ?? builder.elements.map(JSON.array) ?? .object(builder.members)
-  }
+  package var json: JSON { .encodable(self) }
 }
 
 /// Takes what the compiler's own `Codable` conformances hand over: one value, a list, or named ones.
-private final class Builder: ListEncoder, SingleValueEncodingContainer {
-  @exclusivity(unchecked) var single: JSON?
-  @exclusivity(unchecked) var elements: [JSON]?
-  @exclusivity(unchecked) var members: [(key: String, value: JSON)] = []
-  let codingPath: [any CodingKey] = []
-  let userInfo: [CodingUserInfoKey: Any] = [:]
+extension JSONWriter: Encoder, SingleValueEncodingContainer {
+  var codingPath: [any CodingKey] { [] }
+  var userInfo: [CodingUserInfoKey: Any] { [:] }
 
   func container<Key>(keyedBy type: Key.Type) -> KeyedEncodingContainer<Key> {
-    members.reserveCapacity(8)
-    return KeyedEncodingContainer(Members(builder: self))
+    openObject()
+    return KeyedEncodingContainer(Members(writer: self))
   }
 
   func singleValueContainer() -> any SingleValueEncodingContainer { self }
 
   func unkeyedContainer() -> any UnkeyedEncodingContainer {
-    elements = []
-    return Elements(builder: self)
+    openList()
+    return Elements(writer: self)
   }
 
-  func encodeList(count: Int, element: @escaping (Int) -> any Encodable) {
-    single = .list(count: count) { JSON(encoding: element($0)) }
-  }
+  func encodeNil() throws { try write(.null) }
+  func encode(_ value: String) { write(value) }
+  func encode(_ value: Int) throws { try write(.integer(value)) }
+  func encode(_ value: Bool) throws { try write(.bool(value)) }
 
-  func encodeNil() { single = .null }
-  func encode(_ value: String) { single = .string(value) }
-  func encode(_ value: Int) { single = .integer(value) }
-  func encode(_ value: Bool) { single = .bool(value) }
-  func encode(_ value: some Encodable) { single = JSON(encoding: value) }
+  func encode<Value: Encodable>(_ value: Value) throws {
+    // A cast that fails takes longer than all the rest.
+    if Value.self == [String: Int].self, let counts = value as? [String: Int] {
+      return try write(.object(counts.sorted(by: <).map { ($0.key, .integer($0.value)) }))
+    }
+    let outside = depth
+    try value.encode(to: self)
+    if depth > outside { close() }
+  }
 
   private struct Elements: UnkeyedEncodingContainer {
-    let builder: Builder
-    let codingPath: [any CodingKey] = []
-    var count: Int { builder.elements?.count ?? 0 }
+    let writer: JSONWriter
+    var codingPath: [any CodingKey] { [] }
+    var count: Int { writer.itemCount }
 
-    func encodeNil() { builder.elements?.append(.null) }
-    func encode(_ value: some Encodable) { builder.elements?.append(JSON(encoding: value)) }
+    func encodeNil() throws {
+      try writer.startItem()
+      try writer.encodeNil()
+    }
+
+    func encode(_ value: some Encodable) throws {
+      try writer.startItem()
+      try writer.encode(value)
+    }
 
     func nestedContainer<Inner>(keyedBy type: Inner.Type) -> KeyedEncodingContainer<Inner> {
       preconditionFailure("nested values are types of their own")
     }
 
     func nestedUnkeyedContainer() -> any UnkeyedEncodingContainer { preconditionFailure("nested lists are arrays") }
-    func superEncoder() -> any Encoder { builder }
+    func superEncoder() -> any Encoder { writer }
   }
 
   private struct Members<Key: CodingKey>: KeyedEncodingContainerProtocol {
-    let builder: Builder
-    let codingPath: [any CodingKey] = []
+    let writer: JSONWriter
+    var codingPath: [any CodingKey] { [] }
 
-    private func add(_ value: JSON?, _ key: Key) { builder.members.append((key.stringValue, value ?? .null)) }
+    private func add(_ value: JSON?, _ key: Key) throws {
+      try writer.startMember(key.stringValue)
+      try writer.write(value ?? .null)
+    }
 
-    func encodeNil(forKey key: Key) { add(nil, key) }
-    func encode(_ value: String, forKey key: Key) { add(.string(value), key) }
-    func encode(_ value: some Encodable, forKey key: Key) { add(JSON(encoding: value), key) }
-    func encodeIfPresent(_ value: String?, forKey key: Key) { add(value.map(JSON.string), key) }
-    func encodeIfPresent(_ value: Int?, forKey key: Key) { add(value.map(JSON.integer), key) }
-    func encodeIfPresent(_ value: Bool?, forKey key: Key) { add(value.map(JSON.bool), key) }
-    func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) { add(value.map { JSON(encoding: $0) }, key) }
+    func encode(_ value: some Encodable, forKey key: Key) throws {
+      try writer.startMember(key.stringValue)
+      try writer.encode(value)
+    }
+
+    func encodeNil(forKey key: Key) throws { try add(nil, key) }
+    func encode(_ value: String, forKey key: Key) throws { try add(.string(value), key) }
+    func encodeIfPresent(_ value: String?, forKey key: Key) throws { try add(value.map(JSON.string), key) }
+    func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try add(value.map(JSON.integer), key) }
+    func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try add(value.map(JSON.bool), key) }
+
+    func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws {
+      if let value { try encode(value, forKey: key) } else { try encodeNil(forKey: key) }
+    }
 
     func nestedContainer<Inner>(keyedBy type: Inner.Type, forKey key: Key) -> KeyedEncodingContainer<Inner> {
       preconditionFailure("nested values are types of their own")
@@ -94,7 +100,7 @@ private final class Builder: ListEncoder, SingleValueEncodingContainer {
       preconditionFailure("nested lists are arrays")
     }
 
-    func superEncoder() -> any Encoder { builder }
-    func superEncoder(forKey key: Key) -> any Encoder { builder }
+    func superEncoder() -> any Encoder { writer }
+    func superEncoder(forKey key: Key) -> any Encoder { writer }
   }
 }

@@ -8,6 +8,8 @@ package enum JSON {
   /// An array whose elements are made as they are written.
   case list(count: Int, element: (Int) -> JSON)
   case object([(key: String, value: JSON)])
+  /// Whatever a value encodes itself as.
+  case encodable(any Encodable)
 
   package static func of(_ members: KeyValuePairs<String, any JSONWritable>) -> JSON {
     .object(members.map { ($0.key, $0.value.json) })

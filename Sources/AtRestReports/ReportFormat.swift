@@ -43,7 +43,7 @@ public struct ReportFormat: Sendable, Hashable {
   }
 
   /// The same as `render`, in pieces where the format is one that grows large.
-  package func write(_ report: Report, options: RenderOptions, to output: (Bytes) throws -> Void) rethrows {
+  package func write(_ report: Report, options: RenderOptions, to output: (Bytes) throws -> Void) throws {
     switch document(report, options) {
     case .text(let text): try text.withBytes(output)
     case .json(let json): try JSONWriter.write(json, isIndented: true, to: output)

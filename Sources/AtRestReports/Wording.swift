@@ -17,10 +17,11 @@ extension Bytes {
   /// A quick test that most text passes: it is ASCII, and `escaping` would leave it as it is.
   var isSafeToPrint: Bool {
     var previous: UInt8 = 0
-    var faults = 0
+    // Without a branch, and in one byte, so that the compiler makes vector code of it.
+    var faults: UInt8 = 0
     for byte in self {
-      faults &+= byte.isPrintable ? 0 : 1
-      faults &+= byte == previous && (byte == ":" || byte == "#") ? 1 : 0
+      let isMark: UInt8 = (byte == ":" ? 1 : 0) | (byte == "#" ? 1 : 0)
+      faults |= (byte.isPrintable ? 0 : 1) | (byte == previous ? isMark : 0)
       previous = byte
     }
     return faults == 0

@@ -4,7 +4,9 @@ extension String {
   /// As one word that sh, bash and zsh take for text.
   package var shellWord: String {
     let isPlain =
-      !isEmpty && utf8.allSatisfy { $0.isAlphanumeric || Bytes("/._-@+,:=").contains($0) } && !hasPrefix("=")
+      withBytes {
+        !$0.isEmpty && $0[0] != "=" && $0.allSatisfy { $0.isAlphanumeric || Bytes("/._-@+,:=").contains($0) }
+      }
     // A literal search, since a combining mark would make a quote part of another character.
     return isPlain ? self : "'\(replacingOccurrences(of: "'", with: #"'\''"#, options: .literal))'"
   }

@@ -11,17 +11,20 @@ extension String {
   /// The text with `*` for each stretch that `length` finds at the start of a word.
   package func starring(where length: (Bytes) -> Int?) -> String {
     withBytes { text in
-      var result: [UInt8] = []
-      result.reserveCapacity(text.count)
+      var result = ""
+      var copied = 0
       var position = 0
       while position < text.count {
         let rest = text.from(position)
-        let volatile = length(rest)
-        let step = volatile ?? Swift.max(1, rest.skip(from: 0, while: \.isAlphanumeric))
-        result += volatile == nil ? rest.upTo(step).buffer : Bytes("*").buffer
-        position += step
+        guard let volatile = length(rest) else {
+          position += Swift.max(1, rest.skip(from: 0, while: \.isAlphanumeric))
+          continue
+        }
+        result += text.slice(copied, position).string + "*"
+        position += volatile
+        copied = position
       }
-      return String(decoding: result, as: UTF8.self)
+      return copied == 0 ? self : result + text.from(copied).string
     }
   }
 }

@@ -9,10 +9,18 @@ extension Finding {
   /// It is empty for a transient value, of which nothing is left to show.
   public var showCommand: String {
     guard !concerns.contains(.transient) else { return "" }
-    let operands = [input, fileToShow].compactMap { $0?.asOperand }
-    let evidence = keyEvidence.flatMap { $0 == input ? nil : ["--evidence", $0.asOperand] } ?? []
-    let words = (["atrest", "show"] + operands + showOptions + evidence).map(\.shellQuoted)
-    return (words + testersFile).joined(separator: " ")
+    var words = [input.asOperand]
+    words.reserveCapacity(8)
+    if let fileToShow { words.append(fileToShow.asOperand) }
+    words += showOptions
+    if let keyEvidence, keyEvidence != input { words += ["--evidence", keyEvidence.asOperand] }
+    var command = "atrest show"
+    command.reserveCapacity(128)
+    for word in words.map(\.shellQuoted) + testersFile {
+      command += " "
+      command += word
+    }
+    return command
   }
 
   private var testersFile: [String] {
@@ -25,7 +33,7 @@ extension Finding {
 
   /// The file that `storedIn.offset` counts in, which may be a sidecar. Nil if that is the input.
   private var fileToShow: String? {
-    let name = path.utf8.split(separator: 0x2F).last.map { String(Substring($0)) } ?? path
+    let name = path.lastPathPart
     let sidecar = storedIn.flatMap { $0.offset != nil && $0.file.hasPrefix(name) ? $0.file.dropFirst(name.count) : nil }
     let file = path + (sidecar ?? "")
     if containerKind == .file && containerRoot.isEmpty && file == path && input.hasSuffix(path) { return nil }

@@ -64,7 +64,8 @@ extension Report {
 
   /// Worst first. Each finding is in exactly one.
   public var issues: [Issue] {
-    let keys = findings.map(\.issueKey)
+    let guide = Guide()
+    let keys = findings.map { "\($0.container)\0\($0.store)\0\(guide.guidance(for: $0).fix)" }
     let order = findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) }
     let groups = order.grouped { [findings[$0].input, findings[$0].containerRoot, keys[$0]] }
     let ids = Self.ids(for: groups.map { keys[$0[0]] })
@@ -122,18 +123,19 @@ extension Finding {
     return Hex.encode(Digest.sha256.hash(text.bytes).prefix(16))
   }
 
-  fileprivate var issueKey: String { "\(container)\0\(store)\0\(fix)" }
-
   /// Files that differ only in a UUID, a date or the like are one store too.
-  private var store: String {
-    let parts = path.utf8.split(separator: 0x2F, omittingEmptySubsequences: false).map { String(Substring($0)) }
+  fileprivate var store: String {
+    let store = storePath.withoutVolatileParts
+    // Logs are rotated by number.
+    return concerns.contains(.log) ? store.filter { !$0.isNumber && $0 != "." } : store
+  }
+
+  private var storePath: String {
+    let parts = path.pathParts
     if let index = parts.firstIndex(of: "fsCachedData") {
       return (parts[..<index] + ["Cache.db"]).joined(separator: "/")
     }
-    let end = parts.firstIndex(where: Self.storeFolders.contains).map { $0 + 1 } ?? parts.count
-    let store = parts[..<end].joined(separator: "/").withoutVolatileParts
-    // Logs are rotated by number.
-    return concerns.contains(.log) ? store.filter { !$0.isNumber && $0 != "." } : store
+    return parts.firstIndex(where: Self.storeFolders.contains).map { parts[...$0].joined(separator: "/") } ?? path
   }
 }
 

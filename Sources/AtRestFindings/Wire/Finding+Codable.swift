@@ -2,7 +2,7 @@ import AtRestModel
 
 extension Finding: Codable {
   public init(from decoder: any Decoder) throws { self.init(try SavedFinding(from: decoder)) }
-  public func encode(to encoder: any Encoder) throws { try saved.encode(to: encoder) }
+  public func encode(to encoder: any Encoder) throws { try saved(with: Guidance(self)).encode(to: encoder) }
 
   init(_ saved: SavedFinding) {
     let unsaid = "the report does not say"
@@ -46,7 +46,7 @@ extension Finding: Codable {
     thumbnail = saved.thumbnail
   }
 
-  var saved: SavedFinding {
+  func saved(with guidance: Guidance) -> SavedFinding {
     SavedFinding(
       fingerprint: fingerprint, rule: rule, title: title, concerns: concerns, severity: severity, seed: seed,
       kind: kind, input: input, container: container, containerKind: containerKind, containerRoot: containerRoot,
@@ -57,7 +57,8 @@ extension Finding: Codable {
       protection: .init(
         class: protection.class, expected: protection.expected, basis: protection.basis, reason: protection.reason),
       fileSharing: fileSharing, thirdParty: thirdParty, detail: detail, baseline: baseline, accepted: accepted,
-      causedByTest: causedByTest, readableBy: readableBy, fix: fix, references: references, showCommand: showCommand,
+      causedByTest: causedByTest, readableBy: guidance.readableBy, fix: guidance.fix, references: guidance.references,
+      showCommand: showCommand,
       fingerprintVersion: fingerprintVersion, formerFingerprints: formerFingerprints,
       foldedFingerprints: foldedFingerprints, thumbnail: thumbnail, offsetInValue: offsetInValue,
       falseAlarm: isFalseAlarm, valueGroups: valueGroups, keyEvidence: keyEvidence, lifetime: lifetime

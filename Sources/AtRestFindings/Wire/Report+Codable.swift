@@ -39,17 +39,20 @@ extension Report: Codable {
   }
 
   public func encode(to encoder: any Encoder) throws {
-    var saved = SavedReport(schemaVersion: schemaVersion, findings: SavedList(findings, as: \.saved))
+    let guide = Guide()
+    var saved = SavedReport(
+      schemaVersion: schemaVersion, findings: SavedList(findings) { $0.saved(with: guide.guidance(for: $0)) })
     saved.tool = .init(name: "atrest", version: atrestVersion)
     saved.title = title
     saved.date = date
     saved.inputs = inputs
     saved.issues = SavedList(issues) { issue in
       let worst = issue.worst
+      let guidance = guide.guidance(for: worst)
       return .init(
-        id: issue.id, title: issue.title, severity: issue.severity, status: issue.standing.rawValue, input: worst.input,
-        container: worst.container, path: worst.path, impact: worst.impact, fix: worst.fix, values: issue.values,
-        findings: issue.findings.map(\.fingerprint))
+        id: issue.id, title: issue.counted.count == 1 ? guidance.title : issue.title, severity: issue.severity,
+        status: issue.standing.rawValue, input: worst.input, container: worst.container, path: worst.path,
+        impact: guidance.impact, fix: guidance.fix, values: issue.values, findings: issue.findings.map(\.fingerprint))
     }
     saved.containers = containers.map(\.saved)
     saved.seeds = seeds.map {

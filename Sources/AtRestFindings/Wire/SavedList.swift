@@ -1,8 +1,3 @@
-/// An encoder that makes the elements of a long list one at a time, as it writes them.
-package protocol ListEncoder: Encoder {
-  func encodeList(count: Int, element: @escaping (Int) -> any Encodable)
-}
-
 /// A list in a saved report. For writing, an element is made only when its turn comes, since all the findings of a large
 /// report would take more memory than the audit did.
 struct SavedList<Element: Codable>: RandomAccessCollection, Codable {
@@ -20,7 +15,7 @@ struct SavedList<Element: Codable>: RandomAccessCollection, Codable {
   init(from decoder: any Decoder) throws { self.init(try [Element](from: decoder)) { $0 } }
 
   func encode(to encoder: any Encoder) throws {
-    guard let encoder = encoder as? any ListEncoder else { return try Array(self).encode(to: encoder) }
-    encoder.encodeList(count: count, element: element)
+    var elements = encoder.unkeyedContainer()
+    for element in self { try elements.encode(element) }
   }
 }

@@ -58,27 +58,3 @@ package struct Entry: Sendable {
     return buffer
   }
 }
-
-// These split at the byte, not the `Character`: a combining mark after a slash must not hide it.
-extension String {
-  package var pathParts: [String] { utf8.split(separator: 0x2F).map { String(decoding: $0, as: UTF8.self) } }
-
-  package var lastPathPart: String {
-    utf8.lastIndex(of: 0x2F).map { String(decoding: utf8[$0...].dropFirst(), as: UTF8.self) } ?? self
-  }
-
-  /// The path of the enclosing folder, which is empty at the root.
-  package var parentPath: String {
-    utf8.lastIndex(of: 0x2F).map { String(decoding: utf8[..<$0], as: UTF8.self) } ?? ""
-  }
-
-  /// This path and each enclosing folder, down to the empty path of the root.
-  package var lineage: some Sequence<String> { sequence(first: self) { $0.isEmpty ? nil : $0.parentPath } }
-
-  /// What is left of a path below one of its folders.
-  package func relativePath(from folder: String) -> String {
-    pathParts.dropFirst(folder.pathParts.count).joined(separator: "/")
-  }
-
-  package func appendingPath(_ part: String) -> String { isEmpty ? part : part.isEmpty ? self : "\(self)/\(part)" }
-}
