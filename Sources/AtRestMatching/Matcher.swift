@@ -138,13 +138,11 @@ package final class Matcher: Sendable {
       bytes.count > StartFilter.longestBuffer || longForms.mayMatch(bytes) || filter.mayMatch(bytes)
     }
 
-    /// Whether a form or an anchor occurs, even where what lies beside it keeps it from being a match.
-    package func hasCandidate(in bytes: Bytes) -> Bool {
-      var isFound = false
+    /// Calls `found` with the last byte of each form and anchor, even where what lies beside it keeps it from being a match.
+    package func findCandidates(in bytes: Bytes, found: (_ offset: Int) -> Void) {
       var position = 0
-      longForms.search(bytes, from: &position, before: bytes.count) { _, _ in isFound = true }
-      if !isFound { searcher.search(bytes) { _, _ in isFound = true } }
-      return isFound
+      longForms.search(bytes, from: &position, before: bytes.count) { _, end in found(end - 1) }
+      searcher.search(bytes) { _, end in found(end - 1) }
     }
 
     /// Calls `found` for each match, roughly in order.

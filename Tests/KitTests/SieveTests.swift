@@ -63,6 +63,18 @@ import Testing
       ])
   }
 
+  @Test(arguments: [1, 63, 64, 65, 127, 128, 300]) func noSliceWithACandidateIsCleared(size: Int) {
+    [UInt8](repeating: 0, count: size).withBytes { page in
+      for candidate in [0, size / 2, size - 1] {
+        var searched = SearchedBytes(page)
+        searched.mark(candidate)
+        #expect((0...candidate).allSatisfy { !searched.clears(page.slice($0, candidate + 1)) })
+        #expect((candidate + 1...size).allSatisfy { !searched.clears(page.slice(candidate, $0)) })
+        if candidate > 16 { #expect(searched.clears(page.upTo(candidate - 8))) }
+      }
+    }
+  }
+
   @Test func valuesThatComeToNothingAreNotHandedOver() throws {
     var random = SeededRandom(seed: 1)
     let posts = (0..<200).map { _ in #"{"id":"\#(random.bytes(16).hex)","at":17,"text":"see you at noon"}"# }
@@ -124,7 +136,7 @@ private final class ValueCounter: SievingVisitor {
   func wants(valuesNamed name: Bytes) -> Bool { false }
   func wants(shapeOf text: Bytes) -> Bool { false }
   func isKnownClean(_ value: Value) -> Bool { true }
-  func hasCandidate(in bytes: Bytes) -> Bool { false }
+  func findCandidates(in bytes: Bytes, found: (Int) -> Void) {}
 }
 
 extension StoreResult {

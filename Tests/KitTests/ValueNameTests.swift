@@ -97,6 +97,15 @@ import Testing
     #expect(try locations(in: "sent Cookie: a=1; memo=\(secret)\n".bytes) == ["line 1 › memo"])
   }
 
+  @Test(arguments: [
+    "act add age aim air all any arm art ask bag bar",
+    "abstract accident announce artefact attitude bachelor broccoli business category champion congress consider",
+    "zoo abstract act accident add announce age artefact aim attitude air bachelor",
+  ])
+  func aRecoveryPhraseMayHaveWordsOfAnyLength(phrase: String) throws {
+    #expect(try found(phrase.bytes) == ["recovery-phrase line 1"])
+  }
+
   @Test func aRecoveryPhraseNeedsNoName() throws {
     #expect(try found(phrase.bytes) == ["recovery-phrase line 1"])
     let checked = "alpha patient entire isolate luxury raise sadness muffin note budget control noble"

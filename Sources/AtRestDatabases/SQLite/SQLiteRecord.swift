@@ -55,14 +55,17 @@ final class SQLiteRecord {
 
   /// A text or a blob as a value, for a dialect to hand over at a place of its own.
   @inline(__always) func value(_ column: Int) -> Value? {
+    var value: Value
     switch self[column] {
     case .text(let bytes):
       // Apps store binary data as text too. The sink takes a closer look at whatever is in doubt.
       let isText = bytes.upTo(32).looksLikeText && bytes.firstIndex(of: 0) == nil
-      return Value(bytes, isText ? .text : .bytes, isCopyOfSearchedBytes: isTextSearched)
-    case .blob(let bytes): return Value(bytes, .bytes, isCopyOfSearchedBytes: areBlobsSearched)
+      value = Value(bytes, isText ? .text : .bytes, isCopyOfSearchedBytes: isTextSearched)
+    case .blob(let bytes): value = Value(bytes, .bytes, isCopyOfSearchedBytes: areBlobsSearched)
     case .null, .integer, .real: return nil
     }
+    value.holdsNoCandidate = sieve?.holdsNoCandidate(value.bytes) ?? false
+    return value
   }
 
   /// Hands over every field at `table.column`.

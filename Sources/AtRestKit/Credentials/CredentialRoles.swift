@@ -83,7 +83,9 @@ struct CredentialRoles {
   }
 
   private func apply(to results: inout [StoreResult]) {
-    for index in results.indices where results[index].hits.sightings.contains(where: { $0.detector?.kind != nil }) {
+    // Chosen first, so that the results are not copied where there is none.
+    let withTokens = results.indices.filter { results[$0].hits.sightings.contains { $0.detector?.kind != nil } }
+    for index in withTokens {
       let path = results[index].path
       results[index].hits.sightings = results[index].hits.sightings.compactMap { applied(to: $0, at: path) }
     }

@@ -123,14 +123,20 @@ final class Fingerprinter {
   private func stable(_ text: String, _ version: Version) -> String {
     guard !text.isEmpty else { return text }
     let stable = stableTexts.value(for: text) {
-      let first = concealer.withoutSeeds(text.withoutURLSecrets, insideWords: false)
-      let trimmed = concealer.withoutPlainSeeds(text, insideWords: false).withoutQueryValues(isMessage: false)
-      let withoutSeeds = trimmed == text ? first : concealer.withoutSeeds(trimmed.withoutURLSecrets, insideWords: false)
-      var second = concealer.without(secrets, withoutSeeds)
-      if second.utf8.contains(UInt8(ascii: "*")) { second.replace(Concealment.placeholder("*"), with: "*") }
+      let (first, second) = withoutSecrets(text)
       return (first.starring(where: \.firstVolatileLength), second.withoutVolatileParts)
     }
     return version == .first ? stable.first : stable.second
+  }
+
+  private func withoutSecrets(_ text: String) -> (first: String, second: String) {
+    if concealer.hasNothingToHide(text, isMessage: false, given: secrets) { return (text, text) }
+    let first = concealer.withoutSeeds(text.withoutURLSecrets, insideWords: false)
+    let trimmed = concealer.withoutPlainSeeds(text, insideWords: false).withoutQueryValues(isMessage: false)
+    let withoutSeeds = trimmed == text ? first : concealer.withoutSeeds(trimmed.withoutURLSecrets, insideWords: false)
+    var second = concealer.without(secrets, withoutSeeds)
+    if second.utf8.contains(UInt8(ascii: "*")) { second.replace(Concealment.placeholder("*"), with: "*") }
+    return (first, second)
   }
 }
 

@@ -1,7 +1,6 @@
 import AtRestFindings
 import AtRestModel
 import AtRestReading
-import AtRestSupport
 
 extension PlaceFacts {
   /// What a file's path and its container say.
@@ -14,15 +13,13 @@ extension PlaceFacts {
   }
 
   /// Adds what the search of a store learnt about it, and what the start of its file shows.
-  mutating func add(_ result: StoreResult, entry: Entry?) {
+  mutating func add(_ result: StoreResult, entry: @autoclosure () -> Entry?) {
     traits = result.summary.format?.traits ?? []
     if result.summary.snapshot != nil {
       content = .snapshot
-    } else if let head = try? entry?.head(512) {
-      withExtendedLifetime(head) {
-        content = Self.content(startingWith: head.bytes)
-        if head.bytes.looksLikeText { traits.insert(.text) }
-      }
+    } else if let start = result.start ?? entry().flatMap(FileStart.init(of:)) {
+      content = start.content
+      if start.isText { traits.insert(.text) }
     }
   }
 
@@ -40,11 +37,5 @@ extension PlaceFacts {
     isVerifier = sighting.isVerifier
     isInFileName = sighting.trail.first == .fileName
     isInHTTPExchange = sighting.trail.contains { $0.role == .url }
-  }
-
-  private static func content(startingWith head: Bytes) -> Content? {
-    let isMachO = head.littleEndian(UInt32.self, at: 0) == 0xFEED_FACF
-    if isMachO && head.littleEndian(UInt32.self, at: 12) == 4 { return .coreDump }
-    return DeviceLog.starts(head) ? .deviceLog : nil
   }
 }

@@ -5,7 +5,7 @@ import AtRestSupport
 struct ThirdParty {
   let name: String
   /// Pieces of a path, in lower case.
-  var paths: [String] = []
+  var paths: [StaticString] = []
   /// Domains, each with its subdomains.
   var hosts: [String] = []
   /// Whether what its servers issue may be a user's credential.
@@ -63,9 +63,12 @@ struct ThirdParty {
     ThirdParty(name: "Statsig", hosts: ["statsig.com", "statsigapi.net", "featuregates.org"]),
   ]
 
+  /// They hold no references, which each finding would have to retain.
+  private static let pathPieces = all.indices.flatMap { owner in all[owner].paths.map { (piece: $0, owner: owner) } }
+
   static func owning(path: String, trail: [OwnedStep]) -> ThirdParty? {
     let owner = path.lowercased().withBytes { path in
-      all.first { $0.paths.contains { $0.withBytes { path.firstIndex(of: $0) != nil } } }
+      pathPieces.first { path.firstIndex(of: Bytes($0.piece)) != nil }.map { all[$0.owner] }
     }
     return owner ?? trail.host.flatMap(serving)
   }

@@ -11,6 +11,8 @@ final class Concealer {
   private let seedDecoder: StoreScanner
   private let secretDecoder: StoreWalker
   private let secretFinder = DecodedSecretFinder()
+  private let candidateDecoder: StoreWalker
+  private let candidateFinder: CandidateFinder
   private let detection: ValueDetection
   private let names: Set<String>
 
@@ -18,14 +20,29 @@ final class Concealer {
     scanner = Matcher.Scanner(matcher)
     seedDecoder = StoreScanner(matcher: matcher, context: ReadContext(registry: .standard), listsWeakMatches: false)
     secretDecoder = StoreWalker(context: ReadContext(registry: .standard), visitor: secretFinder)
+    candidateFinder = CandidateFinder(scanner: scanner)
+    candidateDecoder = StoreWalker(context: ReadContext(registry: .standard), visitor: candidateFinder)
     detection = ValueDetection(matcher)
     names = Set(matcher.seeds.map(\.name) + (matcher.detectors.map(\.rule) + Rule.builtIn).map(\.id))
   }
 
+  /// Whether a text has no seed, none of these secrets, and nothing that is cut from a URL. One walk shows that for nearly
+  /// every path and key, where hiding takes several.
+  func hasNothingToHide(_ text: String, isMessage: Bool, given secrets: SecretIndex) -> Bool {
+    guard text.withoutQueryValues(isMessage: isMessage) == text, text.withoutURLSecrets == text else { return false }
+    return text.withBytes { bytes in
+      // The other walks leave placeholders out.
+      guard !bytes.has(anyOf: ["‹"]) else { return false }
+      candidateFinder.start(with: secrets)
+      _ = candidateDecoder.walk(Value(bytes, .key))
+      return !candidateFinder.hasFound
+    }
+  }
+
   /// For before a URL is cut, which could leave half of a seed behind.
-  func withoutPlainSeeds(_ text: String, insideWords: Bool, norAnyOf secrets: SecretIndex = SecretIndex()) -> String {
+  func withoutPlainSeeds(_ text: String, insideWords: Bool, norAnyOf secrets: SecretIndex? = nil) -> String {
     concealing(text) {
-      scanner.concealments(in: $0, insideWords: insideWords, plainOnly: true) + secrets.concealments(in: $0)
+      scanner.concealments(in: $0, insideWords: insideWords, plainOnly: true) + (secrets?.concealments(in: $0) ?? [])
     }
   }
 
@@ -147,5 +164,40 @@ private final class DecodedSecretFinder: ValueVisitor {
     return nil
   }
 
+  func leaf(_ value: Value, at cursor: Cursor) {}
+}
+
+/// Looks for whatever may be a seed or a secret, in a text and in all that is decoded from it.
+private final class CandidateFinder: ValueVisitor {
+  let wantsNumbers: Bool
+  let wantsLeaves = false
+  let longestMatch: Int
+  private(set) var hasFound = false
+  private let scanner: Matcher.Scanner
+  private var secrets = SecretIndex()
+
+  init(scanner: Matcher.Scanner) {
+    self.scanner = scanner
+    wantsNumbers = scanner.matcher.wantsNumbers
+    longestMatch = scanner.matcher.longestMatch
+  }
+
+  func start(with secrets: SecretIndex) {
+    self.secrets = secrets
+    hasFound = false
+  }
+
+  func mayWant(_ bytes: Bytes) -> Bool {
+    var hasCandidate = false
+    if scanner.mayMatch(bytes) { scanner.findCandidates(in: bytes) { _ in hasCandidate = true } }
+    return hasCandidate || !secrets.concealments(in: bytes).isEmpty
+  }
+
+  func open(_ value: Value, at cursor: Cursor) -> Int? {
+    hasFound = hasFound || mayWant(value.bytes)
+    return nil
+  }
+
+  func include(_ raw: Value, seam: Int?, inValue handle: Int) { hasFound = true }
   func leaf(_ value: Value, at cursor: Cursor) {}
 }

@@ -122,6 +122,9 @@ final class Masker {
 
   private func masked(_ text: String, isMessage: Bool) -> String {
     guard !reveals else { return text }
+    if concealer.hasNothingToHide(text, isMessage: isMessage, given: secrets) {
+      return concealer.withoutDetectable(text)
+    }
     // An encoded seed takes its whole component with it, so the query goes first. A plain one may hold a `?` itself.
     let whole = concealer.withoutPlainSeeds(text, insideWords: true, norAnyOf: secrets)
     let trimmed = whole.withoutQueryValues(isMessage: isMessage).withoutURLSecrets

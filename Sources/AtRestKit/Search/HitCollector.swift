@@ -72,7 +72,7 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
 
   func wants(valuesNamed name: Bytes) -> Bool { detection?.mayKnow(name: name) ?? false }
   func wants(shapeOf text: Bytes) -> Bool { ValueDetection.mayKnow(shapeOf: text) }
-  func hasCandidate(in bytes: Bytes) -> Bool { scanner.hasCandidate(in: bytes) }
+  func findCandidates(in bytes: Bytes, found: (Int) -> Void) { scanner.findCandidates(in: bytes, found: found) }
 
   func isKnownClean(_ value: Value) -> Bool {
     if value.isCopyOfSearchedBytes { return top.isCleanInEveryPiece }
@@ -94,7 +94,7 @@ final class HitCollector: ForkingVisitor, SievingVisitor {
     top.reset(to: value, at: log.clock)
     top.isVerbatim = offset != nil || value.isCopyOfSearchedBytes
     if value.isRewriteOfEnclosingValue { top.rewrites = cursor.openValue }
-    if !isKnownClean && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
+    if !isKnownClean && !value.holdsNoCandidate && (value.kind == .ocr || scanner.mayMatch(value.bytes)) { search(top) }
     if let (match, isByName) = detected {
       let secret = noteSecret(of: match, in: value.bytes)
       if !top.hits.contains(where: { $0.target == match.target }) {

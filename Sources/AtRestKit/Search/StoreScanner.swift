@@ -11,6 +11,8 @@ struct StoreResult: Sendable {
   var hits: HitCollector.Result
   var problems: [ReadProblem] = []
   var summary = StoreSummary()
+  /// Kept where there is a sighting, so that judging it need not open the file again.
+  var start: FileStart?
   /// What it was read with.
   var keys = StoreKeys()
   var keychainItem: KeychainItem?
@@ -45,13 +47,13 @@ final class StoreScanner {
     let settle = listed.main.settle ?? { $0 }
     guard let store = settle(listed) else { return StoreResult(path: listed.path, hits: .init()) }
     let problems = walker.walk(store, keys: keys)
-    var hits = collector.takeResult()
-    if !hits.sightings.isEmpty {
-      let leading = registry.leadingSteps(for: store)
-      for index in hits.sightings.indices { hits.sightings[index].lead(with: leading) }
-    }
-    return StoreResult(
-      path: store.path, hits: hits, problems: problems, summary: walker.summary, keys: keys)
+    var result = StoreResult(
+      path: store.path, hits: collector.takeResult(), problems: problems, summary: walker.summary, keys: keys)
+    guard !result.hits.sightings.isEmpty else { return result }
+    if !walker.startOfStore.isEmpty { result.start = FileStart(walker.startOfStore) }
+    let leading = registry.leadingSteps(for: store)
+    for index in result.hits.sightings.indices { result.hits.sightings[index].lead(with: leading) }
+    return result
   }
 
   /// Searches the last component of a path, and whatever runs into it. Each folder above it has its own turn.

@@ -47,7 +47,7 @@ struct VerifierSearch {
           isPartial = true
         }
       }
-      holders[source.holder].results[source.result].isVerifierSearchPartial = isPartial
+      if isPartial { holders[source.holder].results[source.result].isVerifierSearchPartial = true }
       guard !found.isEmpty else { continue }
       let leading = source.store.map(audit.registry.leadingSteps) ?? []
       holders[source.holder].results[source.result].add(verifiers: found, leading: leading)

@@ -86,12 +86,30 @@ package final class ValueDetection {
   private static func mayBePhrase(_ text: Bytes) -> Bool {
     guard text.count >= 47, text.count <= 256 else { return false }
     var start = text[0] == "\"" ? 1 : 0
+    guard mayHaveSmallWords(text.from(start)) else { return false }
     for number in 1...12 {
       let end = text.skip(from: start) { $0 &- 0x61 < 26 }
       guard end &- start >= 3, end &- start <= 8, text[end] == " " || number == 12 else { return false }
       start = end &+ 1
     }
     return true
+  }
+
+  /// Looks at the spaces in the first 40 bytes all at once, since the end of each word would be a branch to mispredict.
+  @inline(__always) private static func mayHaveSmallWords(_ text: Bytes) -> Bool {
+    let lowBits: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
+    var spaces: UInt64 = 0
+    for offset in stride(from: 0, to: 40, by: 8) {
+      let others = text.littleEndian(UInt64.self, at: offset) ^ 0x2020_2020_2020_2020
+      let topBits = ~((others & lowBits) &+ lowBits | others | lowBits)
+      // The product gathers the top bit of each byte in its highest byte.
+      spaces |= ((topBits &* 0x0002_0408_1020_4081) >> 56) &<< UInt64(offset)
+    }
+    let letters = ~spaces & (1 << 40 - 1)
+    let three = letters & letters >> 1 & letters >> 2
+    let hasLongWord = three & three >> 3 & three >> 6 != 0
+    let hasShortWord = spaces & (spaces >> 1 | spaces >> 2 | spaces >> 3) != 0
+    return !hasLongWord && !hasShortWord
   }
 
   /// What a text is, going by its shape.

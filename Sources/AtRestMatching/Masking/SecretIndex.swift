@@ -94,10 +94,10 @@ private struct Needles: Sendable {
   func mayStart(in text: Bytes, keeping isKept: (UInt8) -> Bool) -> Bool {
     guard !nameByHash.isEmpty else { return false }
     var previous: UInt8?
-    for byte in text {
-      // What is beyond ASCII may fold to any letters.
-      guard byte < 0x80 else { return true }
-      guard isKept(byte) else { continue }
+    for (index, byte) in text.enumerated() {
+      // A character beyond ASCII may fold to any letters. A byte that starts none stays as it is.
+      if byte >= 0x80 && text.multibyteSequenceLength(at: index) != nil { return true }
+      guard byte >= 0x80 || isKept(byte) else { continue }
       if let previous, mayStart(with: previous, byte.lowercased) { return true }
       previous = byte.lowercased
     }
@@ -138,6 +138,9 @@ private struct Needles: Sendable {
 
 /// A text in lower case, with where each byte came from.
 private struct Spelling {
+  /// Folding a character is slow, and what an id decodes to is full of them.
+  private static let recentLetters = Locked(Memo<UInt32, [UInt8]>())
+
   private(set) var bytes: [UInt8] = []
   private(set) var origins: [Range<Int>] = []
 
@@ -154,15 +157,20 @@ private struct Spelling {
     while start < text.count {
       let length = text[start] < 0x80 ? 1 : text.multibyteSequenceLength(at: start) ?? 1
       if length > 1 {
-        let folded = text.slice(start, start + length).string.uppercased().lowercased()
-        let letters = folded.decomposedStringWithCompatibilityMapping.unicodeScalars.filter {
-          $0.properties.isAlphabetic || $0.properties.numericType != nil
-        }
-        for byte in String(letters).utf8 { append(byte, from: start..<start + length) }
+        for byte in Self.letters(of: text.slice(start, start + length)) { append(byte, from: start..<start + length) }
       } else if text[start].isAlphanumeric || text[start] >= 0x80 {
         append(text[start], from: start..<start + 1)
       }
       start += length
+    }
+  }
+
+  private static func letters(of character: Bytes) -> [UInt8] {
+    recentLetters.withLock {
+      $0.value(for: character.reduce(0) { $0 << 8 | UInt32($1) }) {
+        let letters = character.string.uppercased().lowercased().decomposedStringWithCompatibilityMapping.unicodeScalars
+        return Array(String(letters.filter { $0.properties.isAlphabetic || $0.properties.numericType != nil }).utf8)
+      }
     }
   }
 

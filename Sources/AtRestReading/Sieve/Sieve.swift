@@ -18,8 +18,7 @@ package struct Sieve {
     fileprivate var isBarren = false
   }
 
-  /// Bytes that are known to hold no match.
-  fileprivate let clean: Bytes
+  fileprivate let searched: SearchedBytes
   fileprivate let wantsShapes: Bool
   fileprivate let wantsEveryNumber: Bool
 
@@ -50,8 +49,14 @@ package struct Sieve {
   /// For a number that is stored in binary, which no search has seen.
   package func dropsNumber(under name: Name) -> Bool { !name.isWanted && !wantsEveryNumber }
 
+  /// Whether anything could match in the bytes that it is over.
+  package var hasCandidate: Bool { searched.hasCandidate }
+
+  /// Whether a value that has to be handed over needs no search of its own.
+  package func holdsNoCandidate(_ bytes: Bytes) -> Bool { searched.clears(bytes) }
+
   @inline(__always) private func isClean(_ bytes: Bytes, _ sink: ValueSink) -> Bool {
-    clean.offset(of: bytes) != nil || sink.sievingVisitor?.isKnownClean(Value(bytes, .bytes)) == true
+    searched.clears(bytes) || sink.sievingVisitor?.isKnownClean(Value(bytes, .bytes)) == true
   }
 
   @inline(never) private static func makeName(_ key: Bytes, sieve: Sieve, _ sink: ValueSink) -> Name {
@@ -89,12 +94,16 @@ package struct Sieve {
 extension ValueSink {
   /// For values that are slices of `bytes`, which lie in the open value. Nil if every value has to be handed over.
   package func sieve(over bytes: Bytes) -> Sieve? {
-    sieve { $0.isKnownClean(Value(bytes, .bytes)) ? bytes : .empty }
+    sieve { SearchedBytes($0.isKnownClean(Value(bytes, .bytes)) ? bytes : .empty) }
   }
 
-  /// For values that are slices of a page, which need not lie in the open value. Nil if the page holds a candidate.
+  /// For values that are slices of a page, which need not lie in the open value.
   package func sieve(overPage page: Value) -> Sieve? {
-    sieve { $0.isKnownClean(page) || !$0.hasCandidate(in: page.bytes) ? page.bytes : nil }
+    sieve { visitor in
+      var searched = SearchedBytes(page.bytes)
+      if !visitor.isKnownClean(page) { visitor.findCandidates(in: page.bytes) { searched.mark($0) } }
+      return searched
+    }
   }
 
   /// It stays the same for as long as reading comes to nothing. Nil if every value has to be handed over.
@@ -102,9 +111,9 @@ extension ValueSink {
     sievingVisitor.map { $0.findCount + store.summary.opaque.valueCount + undecoded.unreadPictures }
   }
 
-  @inline(__always) private func sieve(clean: (any SievingVisitor) -> Bytes?) -> Sieve? {
+  @inline(__always) private func sieve(search: (any SievingVisitor) -> SearchedBytes) -> Sieve? {
     // A key may open any value, and a cookie's value is judged by more than its name.
-    guard let sievingVisitor, !hasValueKeys, cursor.cookie == nil, let clean = clean(sievingVisitor) else { return nil }
-    return Sieve(clean: clean, wantsShapes: wants.shapes, wantsEveryNumber: wants.everyNumber)
+    guard let sievingVisitor, !hasValueKeys, cursor.cookie == nil else { return nil }
+    return Sieve(searched: search(sievingVisitor), wantsShapes: wants.shapes, wantsEveryNumber: wants.everyNumber)
   }
 }

@@ -17,6 +17,6 @@ package protocol SievingVisitor: ValueVisitor {
   func wants(shapeOf text: Bytes) -> Bool
   /// Whether the search of the open value has shown that this one holds no match.
   func isKnownClean(_ value: Value) -> Bool
-  /// Whether any piece of these bytes could match, whatever lies beside that piece.
-  func hasCandidate(in bytes: Bytes) -> Bool
+  /// Gives an offset inside each piece of these bytes that could match, whatever lies beside that piece.
+  func findCandidates(in bytes: Bytes, found: (_ offset: Int) -> Void)
 }

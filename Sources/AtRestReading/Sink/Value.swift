@@ -43,6 +43,8 @@ package struct Value {
   package var isCopyOfSearchedBytes: Bool
   /// Says that this is the enclosing value with its escapes resolved, so a match that both hold belongs to that one.
   package var isRewriteOfEnclosingValue = false
+  /// Says that a `Sieve` has searched these bytes, and that no piece of them can match.
+  package var holdsNoCandidate = false
   package var origin: Origin
 
   package init(_ bytes: Bytes, _ kind: Kind, isCopyOfSearchedBytes: Bool = false, origin: Origin = Origin()) {

@@ -44,6 +44,7 @@ package final class ValueSink {
   let cursor = Cursor()
   let undecoded: UndecodedContent
   var store = StoreState()
+  let startOfStore = ByteBuffer()
   /// Asked for every value.
   @exclusivity(unchecked) private(set) var hasValueKeys = false
 
@@ -64,6 +65,7 @@ package final class ValueSink {
   /// Forgets the last store.
   func start(with keys: StoreKeys) {
     store = StoreState()
+    startOfStore.removeAll()
     store.keys = keys
     hasValueKeys = !keys.values.isEmpty
   }

@@ -39,8 +39,8 @@ enum EncodedRuns {
   @inline(__always) static func forEach(inBase64 run: EncodedRun, _ survey: TextSurvey, _ take: Taker) rethrows {
     let digits = run.digits
     var hex = survey.hasHexRun ? digits.firstRun(ofAtLeast: shortestHex, from: 0) { $0.hex } : nil
-    // Real base64 of this length is all hex digits once in 25 million times.
-    if hex?.count != digits.count {
+    // Real base64 of this length is all hex digits once in 25 million times, and never has the shape of a UUID.
+    if hex?.count != digits.count && !digits.isUUID {
       try take(run)
       if let start = startAfterPrefix(in: digits, survey) { try take(run.part(start..<digits.count)) }
     }

@@ -75,6 +75,7 @@ struct ContentReader {
   }
 
   private mutating func readWhole(_ bytes: Bytes) throws {
+    if !nameOnDisk.isEmpty && sink.cursor.trail.isEmpty { sink.startOfStore.append(bytes.upTo(StoreWalker.keptStart)) }
     let value = Value(bytes, .bytes, origin: origin)
     guard !unclaimedSidecars.isEmpty,
       let reader = sink.formats.reader(for: Probe(bytes: bytes, isComplete: true), store: store)

@@ -2,6 +2,8 @@ import AtRestSupport
 
 /// Walks one store at a time, on one thread, and shows each of its values to a visitor.
 package struct StoreWalker {
+  package static let keptStart = 512
+
   private let sink: ValueSink
 
   package init(context: ReadContext, visitor: any ValueVisitor) {
@@ -10,6 +12,8 @@ package struct StoreWalker {
 
   /// About the store that was walked last.
   package var summary: StoreSummary { sink.store.summary }
+  /// The first bytes of its file, until the next walk. Empty for a file that was too large to be read whole.
+  package var startOfStore: Bytes { sink.startOfStore.bytes }
 
   /// Walks a store on a fresh budget, and returns what got in the way.
   package func walk(_ store: Store, keys: StoreKeys = StoreKeys()) -> [ReadProblem] {

@@ -19,7 +19,7 @@ package enum BackupPathRules {
     if kind == .bundle { return "the app bundle is never backed up" }
     let parts = path.pathParts
     guard let top = parts.first, let name = parts.last else { return nil }
-    if let folder = skippedFolders.first(where: { parts.starts(with: $0) }) {
+    if let folder = skippedFolders.first(where: { $0[0] == top && parts.starts(with: $0) }) {
       return "\(folder.joined(separator: "/")) is never backed up"
     }
     if path == ContainerIdentity.metadataName { return "a container's metadata is never backed up" }
@@ -28,7 +28,8 @@ package enum BackupPathRules {
         ? "\(top) is never backed up" : "only Documents and Library are backed up"
     }
     let isTemporary =
-      name.dropLast(7).hasSuffix(".plist.") || name.hasPrefix(".dat.nosync")
+      (name.withBytes { $0.has(anyOf: [".plist."]) } && name.dropLast(7).hasSuffix(".plist."))
+      || name.hasPrefix(".dat.nosync")
       || (name.hasSuffix(".dat") && path.contains("binarycookies_tmp"))
     if isTemporary { return "backups skip temporary files with such a name" }
     return path.utf8.count > longestPath ? "backups skip paths this long" : nil

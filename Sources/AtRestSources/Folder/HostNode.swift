@@ -1,6 +1,7 @@
 import AtRestModel
 import AtRestReading
 import AtRestSupport
+import Synchronization
 
 extension Node {
   /// A file or folder on this computer. Every input is read through here, so a cancellation ends all reading.
@@ -9,9 +10,9 @@ extension Node {
     name: String, at path: HostPath, status: HostPath.Status? = nil, isLive: Bool = false, cancellation: Cancellation
   ) {
     self.name = name
-    facts = { path.facts() }
-    let attributes = { @Sendable in path.attributeNames().map { Annotation.attribute($0, path.attribute($0)) } }
-    annotations = attributes
+    let attributes = HostAttributes(path)
+    facts = { attributes.facts() }
+    annotations = { attributes.annotations() }
     do {
       switch try status ?? path.status() {
       case .file(let size, let modified):
@@ -31,7 +32,7 @@ extension Node {
         }
       case .other:
         kind = .other
-        annotations = { attributes() + (path.linkTarget().map { [.linkTarget($0)] } ?? []) }
+        annotations = { attributes.annotations() + (path.linkTarget().map { [.linkTarget($0)] } ?? []) }
       }
     } catch {
       // It will be listed as a gap when its turn comes.
@@ -44,6 +45,24 @@ extension Node {
     if let text = String(validating: name, as: UTF8.self) { return text }
     return name.map { $0 < 0x80 ? String(Unicode.Scalar($0)) : "\\x" + Hex.encode([$0]) }.joined()
   }
+}
+
+/// The extended attributes of a path. The search lists them, which spares a finding its own call where there are none.
+private final class HostAttributes: Sendable {
+  private let path: HostPath
+  private let hadNone = Atomic(false)
+
+  init(_ path: HostPath) {
+    self.path = path
+  }
+
+  func annotations() -> [Annotation] {
+    let names = path.attributeNames()
+    hadNone.store(names.isEmpty, ordering: .relaxed)
+    return names.map { Annotation.attribute($0, path.attribute($0)) }
+  }
+
+  func facts() -> FileFacts { hadNone.load(ordering: .relaxed) ? FileFacts() : path.facts() }
 }
 
 extension HostPath {

@@ -15,8 +15,7 @@ final class BarrenRemnants {
     _ bytes: Bytes, in setting: some Hashable, on sieve: Sieve?, with sink: ValueSink,
     _ read: () throws -> (result: Bool, isFinal: Bool)
   ) throws -> Bool {
-    // Without a sieve, their page holds a candidate.
-    guard sieve != nil, let before = sink.yield else { return try read().result }
+    guard let sieve, !sieve.hasCandidate, let before = sink.yield else { return try read().result }
     var hasher = Hasher()
     hasher.combine(setting)
     bytes.hash(into: &hasher)
