@@ -60,7 +60,8 @@ public struct Report: Sendable, Hashable {
   }
 
   mutating func countFindingsOfSeeds() {
-    let counts = Dictionary(allFindings.lazy.filter { !$0.isFalseAlarm }.map { ($0.seed, 1) }, uniquingKeysWith: +)
+    var counts: [String?: Int] = [:]
+    for finding in allFindings where !finding.isFalseAlarm { counts[finding.seed, default: 0] += 1 }
     for index in seeds.indices { seeds[index].findings = counts[seeds[index].name] ?? 0 }
   }
 }
@@ -109,8 +110,12 @@ extension Report {
     date = [date, other.date].compactMap { $0 }.max()
     if !other.inputs.isEmpty { inputs = (inputs + other.inputs).withoutRepeats }
     containers += other.containers
-    // The first part is often all, and is then not copied.
-    if findings.isEmpty { findings = other.findings } else { findings += other.findings }
+    // One part often has them all, and is then not copied.
+    if findings.isEmpty {
+      findings = other.findings
+    } else if !other.findings.isEmpty {
+      findings += other.findings
+    }
     gaps += other.gaps
     opaque += other.opaque
     perhapsOpaque += other.perhapsOpaque

@@ -77,16 +77,23 @@ extension JSONWriter: Encoder, SingleValueEncodingContainer {
       try writer.write(value ?? .null)
     }
 
+    func encode(_ value: String, forKey key: Key) throws {
+      try writer.startMember(key.stringValue)
+      writer.write(value)
+    }
+
     func encode(_ value: some Encodable, forKey key: Key) throws {
       try writer.startMember(key.stringValue)
       try writer.encode(value)
     }
 
     func encodeNil(forKey key: Key) throws { try add(nil, key) }
-    func encode(_ value: String, forKey key: Key) throws { try add(.string(value), key) }
-    func encodeIfPresent(_ value: String?, forKey key: Key) throws { try add(value.map(JSON.string), key) }
     func encodeIfPresent(_ value: Int?, forKey key: Key) throws { try add(value.map(JSON.integer), key) }
     func encodeIfPresent(_ value: Bool?, forKey key: Key) throws { try add(value.map(JSON.bool), key) }
+
+    func encodeIfPresent(_ value: String?, forKey key: Key) throws {
+      if let value { try encode(value, forKey: key) } else { try encodeNil(forKey: key) }
+    }
 
     func encodeIfPresent(_ value: (some Encodable)?, forKey key: Key) throws {
       if let value { try encode(value, forKey: key) } else { try encodeNil(forKey: key) }

@@ -73,15 +73,11 @@ final class JSONWriter {
 
   func write(_ text: String) {
     append("\"")
-    defer { append("\"") }
-    let isPlain = text.withBytes { bytes in
-      guard bytes.isSafeToQuote else { return false }
-      buffer.append(bytes)
-      return true
-    }
-    guard !isPlain else { return }
-    let quoted = String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self)
+    let hasQuotes = text.withBytes { $0.firstIndex(of: 0x22) != nil || $0.firstIndex(of: 0x5C) != nil }
+    let quoted =
+      hasQuotes ? String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self) : text
     buffer.append(quoted.escaping { "\\u" + String($0.value | 0x10000, radix: 16).dropFirst() })
+    append("\"")
   }
 
   // MARK: Lists and objects
@@ -125,7 +121,10 @@ final class JSONWriter {
   private func startLine() {
     guard isIndented else { return }
     append("\n")
-    for _ in 0..<depth { append("  ") }
+    buffer.append(atMost: 2 * depth) { room in
+      for index in 0..<room.count { room[index] = UInt8(ascii: " ") }
+      return room.count
+    }
   }
 
   /// A line break is never part of a value, where it would be escaped.
@@ -151,10 +150,4 @@ final class JSONWriter {
   }
 
   @inline(__always) private func append(_ text: StaticString) { buffer.append(Bytes(text)) }
-}
-
-extension Bytes {
-  fileprivate var isSafeToQuote: Bool {
-    isSafeToPrint && firstIndex(of: UInt8(ascii: "\"")) == nil && firstIndex(of: UInt8(ascii: "\\")) == nil
-  }
 }

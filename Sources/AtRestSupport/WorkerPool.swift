@@ -83,12 +83,8 @@ package final class WorkerPool: @unchecked Sendable {
     let size = Self.batchSize
     for start in stride(from: 0, to: items.count, by: size * Self.batchesAtOnce) {
       let some = items.dropFirst(start).prefix(size * Self.batchesAtOnce)
-      var batches = map((some.count + size - 1) / size) { transform(some.dropFirst($0 * size).prefix(size)) }
-      batches.reverse()
-      // Each value is moved, since a copy would retain all that it holds.
-      while var batch = batches.popLast() {
-        batch.reverse()
-        while let value = batch.popLast() { values.append(value) }
+      for batch in map((some.count + size - 1) / size, { transform(some.dropFirst($0 * size).prefix(size)) }) {
+        values += batch
       }
     }
     return values

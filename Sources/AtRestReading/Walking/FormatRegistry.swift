@@ -41,6 +41,9 @@ package final class FormatRegistry: Sendable {
   }
 
   package func leadingSteps(for store: Store) -> [OwnedStep] {
-    describers.lazy.compactMap { $0.leadingSteps(for: store) }.first ?? []
+    for describer in describers {
+      if let steps = describer.leadingSteps(for: store) { return steps }
+    }
+    return []
   }
 }
