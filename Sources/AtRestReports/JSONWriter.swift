@@ -75,7 +75,8 @@ final class JSONWriter {
     append("\"")
     let hasQuotes = text.withBytes { $0.firstIndex(of: 0x22) != nil || $0.firstIndex(of: 0x5C) != nil }
     let quoted =
-      hasQuotes ? String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self) : text
+      hasQuotes
+      ? String(decoding: text.utf8.flatMap { $0 == "\"" || $0 == "\\" ? [0x5C, $0] : [$0] }, as: UTF8.self) : text
     buffer.append(quoted.escaping { "\\u" + String($0.value | 0x10000, radix: 16).dropFirst() })
     append("\"")
   }

@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// Builds a tree out of paths that come in any order, as they do from an archive or a manifest.
 package struct MemoryTree {

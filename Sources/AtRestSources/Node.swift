@@ -1,5 +1,6 @@
 import AtRestDocuments
 import AtRestReading
+import AtRestSupport
 
 /// A file or folder of an input, wherever it is kept. Folders are listed on demand, so a large input takes no memory.
 package struct Node: Sendable {

@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// What a tar's headers say about one member.
 package struct TarMember: Sendable {

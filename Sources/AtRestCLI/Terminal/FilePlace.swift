@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 import Foundation
 
 /// Where a path leads on this computer, however it is spelled. The file need not exist.

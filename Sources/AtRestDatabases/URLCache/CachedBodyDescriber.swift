@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// Names a response body in `fsCachedData` after its exchange, which the `Cache.db` beside that folder records.
 struct CachedBodyDescriber: FileDescriber {

@@ -2,6 +2,7 @@ import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 
 /// A container as it was before a test run.
 struct EarlierCopy {

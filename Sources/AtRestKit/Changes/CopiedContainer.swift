@@ -1,6 +1,7 @@
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 
 /// The files of one container in one of two copies. There are none if the copy lacks the container.
 final class CopiedContainer {

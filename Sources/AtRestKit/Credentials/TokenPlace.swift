@@ -1,6 +1,7 @@
 import AtRestMatching
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// What the place of a detected token says about its job. It goes only by what all of a sighting's copies share.
 struct TokenPlace {

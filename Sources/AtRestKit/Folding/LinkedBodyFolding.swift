@@ -1,6 +1,7 @@
 import AtRestFindings
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// WebKit keeps a large cached body under two names: `Records/…/<record>-blob` and a hard link in `Blobs`. A copy may
 /// have made two files of them, so they are known by their content. Both are searched.

@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// Something that kept a file from being read in full, for a command that prints as it goes.
 package struct FileProblem: Sendable {

@@ -2,6 +2,7 @@ import AtRestModel
 import AtRestReading
 import AtRestReports
 import AtRestSources
+import AtRestSupport
 import Foundation
 
 /// Paths on this computer, as a shell completes them.

@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// Picks files by shell patterns, each of which may fit a name, a folder's name, or a path from a container's root.
 package struct PathFilter: Sendable {

@@ -2,6 +2,7 @@ import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 
 /// Who can read a place.
 struct Exposure: Hashable, Sendable {

@@ -1,6 +1,7 @@
 import AtRestFindings
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 extension PlaceFacts {
   /// What a file's path and its container say.

@@ -2,6 +2,7 @@ import AtRestFindings
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 
 /// Gathers the facts about the places of one container, and says which tests something unseen there would fail.
 final class PlaceJudge: Sendable {

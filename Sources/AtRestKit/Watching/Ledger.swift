@@ -1,6 +1,7 @@
 import AtRestFindings
 import AtRestModel
 import AtRestSources
+import AtRestSupport
 
 /// The leaks that are in a watched folder now, and those that have been. Times are by `Double.uptime`.
 final class Ledger {

@@ -1,6 +1,7 @@
 import AtRestFindings
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 import Foundation
 
 /// The time that one leak spent at one path. Times are by `Double.uptime`.

@@ -1,4 +1,5 @@
 import AtRestSources
+import AtRestSupport
 
 /// The files of a watch that could not be read in full. One that is deleted or overwritten stays a gap, since no later
 /// audit can read it.

@@ -1,6 +1,7 @@
 import AtRestModel
 import AtRestReading
 import AtRestSources
+import AtRestSupport
 import Foundation
 
 /// A development build on a stock phone, through Xcode's `devicectl`.

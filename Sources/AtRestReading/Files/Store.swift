@@ -1,3 +1,4 @@
+import AtRestSupport
 import Foundation
 
 /// A file together with its sidecars, such as a database and its write-ahead log.

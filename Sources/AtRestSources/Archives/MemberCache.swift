@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// The content of an archive's small members, within a fixed allowance. Its owner does the locking.
 struct MemberCache {

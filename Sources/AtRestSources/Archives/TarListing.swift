@@ -1,5 +1,6 @@
 import AtRestArchives
 import AtRestReading
+import AtRestSupport
 
 /// The members of a tar, gathered into nodes.
 struct TarListing {

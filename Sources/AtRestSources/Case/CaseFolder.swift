@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// A folder that a pull wrote, as one tree in which its archives are folders. The manifest takes nothing out of it.
 struct CaseFolder {

@@ -1,6 +1,7 @@
 import AtRestInput
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 import Foundation
 
 /// The names in a case folder. They are fixed, so that no manifest can give a file a part to play.

@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// What a case's manifest and listing only repeat. A seed in a file's name would otherwise be reported twice, and a
 /// short one would turn up in a hash by chance.

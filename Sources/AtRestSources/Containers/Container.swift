@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// An app's data container, a group's, an extension's, an app's keychain items, or files that are in no container.
 package struct Container: Sendable {

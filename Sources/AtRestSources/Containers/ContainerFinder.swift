@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// Asks the folder sources about each folder of a tree. Whatever none of them takes is kept, so nothing is left out.
 struct ContainerFinder {

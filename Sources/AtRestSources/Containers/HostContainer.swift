@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 import Foundation
 
 /// Finds the container that a path on this computer lies in. Paths are absolute, with symlinks resolved.

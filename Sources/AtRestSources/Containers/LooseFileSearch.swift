@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// A second look at what is in no container, for what has weaker signs: containers that only their contents name,
 /// and keychain dumps that the tester saved beside them. It comes last, so that no file of an app is taken for either.

@@ -1,6 +1,7 @@
 import AtRestInput
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 import Synchronization
 
 /// Something that knows what a copy has lost: a backup, a listing from the device, the app's bundle, a keychain dump.

@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// Which paths of a container the backup daemon takes, going by the path alone.
 package enum BackupPathRules {

@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// A path in a listing, split into its data container and the place inside that.
 struct DevicePath {

@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// A container that is known by its metadata or by its place among others.
 struct RecordedContainerSource: FolderSource {

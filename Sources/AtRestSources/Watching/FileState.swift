@@ -1,5 +1,6 @@
 import AtRestModel
 import AtRestReading
+import AtRestSupport
 
 /// A store, a folder or a link as a watch found it at one moment, or the news that it has gone.
 package struct FileState: Sendable {

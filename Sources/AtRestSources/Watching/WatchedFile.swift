@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 import Foundation
 
 /// Tells a file from any other, also once it has been moved. A new file often gets a deleted one's inode.

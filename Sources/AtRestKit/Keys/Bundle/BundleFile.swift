@@ -1,4 +1,5 @@
 import AtRestReading
+import AtRestSupport
 
 /// A file of a bundle that may hold a key.
 struct BundleFile {
