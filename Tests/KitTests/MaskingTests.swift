@@ -23,6 +23,12 @@ import Testing
     #expect(try audit(["Documents/cache-\(name).dat": [1]]).findings.map(\.path) == ["Documents/‹token›"])
   }
 
+  @Test func twoSpellingsOfAnAccentStayApart() throws {
+    let names = ["caf\u{E9}.txt", "cafe\u{301}.txt"]
+    let findings = try audit(["a/\(names[0])": secret.bytes, "b/\(names[1])": secret.bytes]).findings
+    #expect(findings.map(\.storedIn?.file.bytes) == names.map(\.bytes))
+  }
+
   @Test func urlsLoseTheirUserAndQueryValues() throws {
     let report = try audit(["a.json": #"{"https://ann:pw@example.com/p?session=abc&x=1#frag": "\#(secret)"}"#.bytes])
     #expect(report.findings.map(\.location) == ["https://example.com/p?session=…&x=…"])

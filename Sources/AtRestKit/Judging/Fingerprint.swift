@@ -39,7 +39,7 @@ final class Fingerprinter {
   private let secrets: SecretIndex
   /// The two versions mostly hash the same parts, one after the other.
   private var last: (parts: [String], digest: String) = ([], "")
-  private var stableTexts = Memo<String, (first: String, second: String)>()
+  private var stableTexts = Memo<(first: String, second: String)>()
 
   init(concealer: Concealer, seeds: [Seed], secrets: SecretIndex) {
     self.concealer = concealer

@@ -38,7 +38,7 @@ final class Masker {
   private let concealer: Concealer
   private let secrets: SecretIndex
   private let reveals: Bool
-  private var shownTexts = Memo<String, String>()
+  private var shownTexts = Memo<String>()
 
   init(matcher: Matcher, secrets: SecretIndex, reveals: Bool) {
     concealer = Concealer(matcher: matcher)

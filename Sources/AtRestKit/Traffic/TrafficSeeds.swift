@@ -24,7 +24,7 @@ struct TrafficSeeds {
       secrets.addTellingParts(of: Seed(name: "*", value: seed.value, kind: seed.kind))
     }
     let renewed = Self.namesOfRenewedFields(among: credentials.map(\.name))
-    var shownNames = Memo<String, String>()
+    var shownNames = Memo<String>()
     var indexByName: [String: Int] = [:]
     var shortValues = 0
     for credential in credentials where !typedValues.contains(credential.value) {

@@ -139,7 +139,7 @@ private struct Needles: Sendable {
 /// A text in lower case, with where each byte came from.
 private struct Spelling {
   /// Folding a character is slow, and what an id decodes to is full of them.
-  private static let recentLetters = Locked(Memo<UInt32, [UInt8]>())
+  private static let recentLetters = Locked(Memo<[UInt8]>())
 
   private(set) var bytes: [UInt8] = []
   private(set) var origins: [Range<Int>] = []
@@ -157,7 +157,9 @@ private struct Spelling {
     while start < text.count {
       let length = text[start] < 0x80 ? 1 : text.multibyteSequenceLength(at: start) ?? 1
       if length > 1 {
-        for byte in Self.letters(of: text.slice(start, start + length)) { append(byte, from: start..<start + length) }
+        for byte in Self.letters(of: text.slice(start, start + length).string) {
+          append(byte, from: start..<start + length)
+        }
       } else if text[start].isAlphanumeric || text[start] >= 0x80 {
         append(text[start], from: start..<start + 1)
       }
@@ -165,10 +167,10 @@ private struct Spelling {
     }
   }
 
-  private static func letters(of character: Bytes) -> [UInt8] {
+  private static func letters(of character: String) -> [UInt8] {
     recentLetters.withLock {
-      $0.value(for: character.reduce(0) { $0 << 8 | UInt32($1) }) {
-        let letters = character.string.uppercased().lowercased().decomposedStringWithCompatibilityMapping.unicodeScalars
+      $0.value(for: character) {
+        let letters = character.uppercased().lowercased().decomposedStringWithCompatibilityMapping.unicodeScalars
         return Array(String(letters.filter { $0.properties.isAlphabetic || $0.properties.numericType != nil }).utf8)
       }
     }

@@ -14,7 +14,7 @@ struct IssueText {
   let layout: TextLayout
 
   /// `fixes` has the lines of recent fixes, which many issues share.
-  func lines(listingPlaces: Bool, fixes: inout Memo<String, [String]>) -> [String] {
+  func lines(listingPlaces: Bool, fixes: inout Memo<[String]>) -> [String] {
     let fix = issue.fix
     let label: TextLayout.Piece = (issue.severity.rawValue.uppercased(), issue.severity.style)
     let file = layout.lines((files, .plain), margin: Self.margin)

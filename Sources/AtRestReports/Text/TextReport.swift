@@ -98,7 +98,7 @@ struct TextReport {
   }
 
   private func blocks(_ issues: [Report.Issue]) -> [[String]] {
-    var fixes = Memo<String, [String]>()
+    var fixes = Memo<[String]>()
     return issues.map { text(of: $0).lines(listingPlaces: options.listsPlaces, fixes: &fixes) }
   }
 

@@ -13,7 +13,7 @@ package struct JoinedEvidence: Sendable {
   private var copies: [Container]
   private var listed: [String: FileFacts] = [:]
   /// Each finding asks about its file and every folder above it, and each answer may take a system call.
-  private let recentFacts = Locked(Memo<String, FileFacts>())
+  private let recentFacts = Locked(Memo<FileFacts>())
 
   /// `isAlone` says that the input has no other container of this kind, so evidence that names none must mean this one.
   package init(container: Container, listing: Listing, isAlone: Bool, evidence: [Evidence], bundles: BundleIndex) {
