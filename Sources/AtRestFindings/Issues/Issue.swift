@@ -64,8 +64,7 @@ extension Report {
 
   /// Worst first. Each finding is in exactly one.
   public var issues: [Issue] {
-    let guide = Guide()
-    let keys = findings.map { "\($0.container)\0\($0.store)\0\(guide.guidance(for: $0).fix)" }
+    let keys = findings.map(\.issueKey)
     let order = findings.indices.sorted { Finding.precedes(findings[$0], findings[$1]) }
     let groups = order.grouped { [findings[$0].input, findings[$0].containerRoot, keys[$0]] }
     let ids = Self.ids(for: groups.map { keys[$0[0]] })
@@ -123,8 +122,10 @@ extension Finding {
     return Hex.encode(Digest.sha256.hash(text.bytes).prefix(16))
   }
 
+  fileprivate var issueKey: String { "\(container)\0\(store)\0\(fix)" }
+
   /// Files that differ only in a UUID, a date or the like are one store too.
-  fileprivate var store: String {
+  private var store: String {
     let store = storePath.withoutVolatileParts
     // Logs are rotated by number.
     return concerns.contains(.log) ? store.filter { !$0.isNumber && $0 != "." } : store

@@ -129,8 +129,8 @@ extension [Finding] {
   /// What is where. The findings are of one issue, worst first.
   var title: String {
     let worst = self[0]
-    let telling = count == 1 ? self : filter { $0.severity > .info || worst.severity == .info }
-    let isOfOneSort = count == 1 || Set(telling.map(\.content.name)).count == 1
+    let telling = filter { $0.severity > .info || worst.severity == .info }
+    let isOfOneSort = Set(telling.map(\.content.name)).count == 1
     if isOfOneSort && worst.isAboutPlace { return worst.title }
     let isLeft = worst.concerns.contains(.signedOut) && worst.state == .live
     let (subject, isPlural) = isOfOneSort ? (telling.subjectOfOneSort, false) : telling.subjectOfSeveralSorts
