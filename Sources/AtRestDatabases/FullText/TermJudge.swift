@@ -21,7 +21,7 @@ final class TermJudge {
   init(index: FullTextIndex, context: SQLiteContext) {
     self.index = index
     self.context = context
-    rowQuery = index.rowTables.lazy.compactMap { Self.query(forRowOf: $0.name, by: $0.idColumn, in: context) }.first
+    rowQuery = index.rowTables.firstResult { Self.query(forRowOf: $0.name, by: $0.idColumn, in: context) }
   }
 
   func verdict(

@@ -24,7 +24,7 @@ struct CacheStorageRecord {
   /// The key is random, so only the header section has the URL.
   var request: Request? {
     guard let section = try? file.sections().headers else { return nil }
-    return Self.requestOffsets.lazy.compactMap { try? Self.request(in: section, at: $0) }.first
+    return Self.requestOffsets.firstResult { try? Self.request(in: section, at: $0) }
   }
 
   /// A URL, a timeout, the page's own URL and a method.

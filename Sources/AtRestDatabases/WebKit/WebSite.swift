@@ -20,7 +20,7 @@ enum WebSite {
 
   /// A file below a folder with an `origin` file. How far below depends on the release.
   static func ofCacheStorage(_ store: Store) -> String? {
-    store.path.parentPath.lineage.prefix(8).lazy.compactMap { site(recordedIn: $0, of: store.neighbours) }.first
+    store.path.parentPath.lineage.prefix(8).firstResult { site(recordedIn: $0, of: store.neighbours) }
   }
 
   /// Reads `<scheme>_<host>_<port>`, where the host may be empty or hold underscores of its own.

@@ -63,7 +63,7 @@ struct Unlocking {
   private func makeSearch(in holders: [SearchedContainer]) -> KeySearch {
     let sources = KeySources(
       holders: holders.map { KeySources.Holder(target: $0.target, stores: $0.stores, items: $0.items) },
-      bundle: holders.lazy.compactMap { $0.target.bundle() }.first, audit: audit, workers: workers)
+      bundle: holders.firstResult { $0.target.bundle() }, audit: audit, workers: workers)
     return KeySearch(in: sources, audit: audit, workers: workers) { [progress] count in
       progress.advance {
         $0.isSearchingForKeys = true

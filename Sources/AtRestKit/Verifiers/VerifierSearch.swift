@@ -47,6 +47,7 @@ struct VerifierSearch {
           isPartial = true
         }
       }
+      // Any write would copy all the results.
       if isPartial { holders[source.holder].results[source.result].isVerifierSearchPartial = true }
       guard !found.isEmpty else { continue }
       let leading = source.store.map(audit.registry.leadingSteps) ?? []

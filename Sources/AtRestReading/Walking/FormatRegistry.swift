@@ -33,7 +33,7 @@ package final class FormatRegistry: Sendable {
 
   /// What the app calls a file that holds one value: its key, or its name without an ending that says nothing.
   func name(of store: Store) -> String {
-    if let key = describers.lazy.compactMap({ $0.key(of: store) }).first { return key }
+    if let key = describers.firstResult(of: { $0.key(of: store) }) { return key }
     return store.main.name.withBytes { name in
       let ending = name.skipBack(from: name.count) { $0 != "." }
       return (ending > 1 && name.from(ending).isOne(of: Self.plainEndings) ? name.upTo(ending - 1) : name).string
@@ -41,9 +41,6 @@ package final class FormatRegistry: Sendable {
   }
 
   package func leadingSteps(for store: Store) -> [OwnedStep] {
-    for describer in describers {
-      if let steps = describer.leadingSteps(for: store) { return steps }
-    }
-    return []
+    describers.firstResult { $0.leadingSteps(for: store) } ?? []
   }
 }
